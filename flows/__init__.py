@@ -1,0 +1,1 @@
+"""Prefect flows, and the Dask and Prefect processes that they run on."""

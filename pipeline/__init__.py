@@ -1,0 +1,1 @@
+"""Configs, plans, the result store, assembly and queries."""
