@@ -1,0 +1,85 @@
+"""The board types of each street, and how one card leads from a type to the next."""
+
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.deck import RANKS, SUITS, combinations
+
+FLOP, TURN, RIVER = 3, 4, 5
+KINDS = 2 * RANKS
+
+# A step deals one card: `SUITS * kind + how many of that kind the board already holds`.
+NO_STEP = SUITS * KINDS
+
+
+class BoardTypes(NamedTuple):
+    """One street's types: the rank view's, then a suit view's from most suited cards to fewest."""
+
+    kinds: NDArray[np.uint8]  # [type, position], ascending
+    rank_types: int  # how many belong to the rank view
+    strong_end: int  # from here on, a flush would take both of a player's cards
+
+    def of_suit_view(self, two_suited_possible: bool) -> slice:
+        """The types on which someone may end with a flush."""
+        return slice(self.rank_types, len(self.kinds) if two_suited_possible else self.strong_end)
+
+
+class Parents(NamedTuple):
+    """The types one card back. A kind held twice gives one parent, and NO_STEP for the repeat."""
+
+    types: NDArray[np.uint16]  # [type, position of the card taken away]
+    steps: NDArray[np.uint8]  # [type, position]
+
+
+def _multisets(size: int) -> NDArray[np.uint8]:
+    ranks = combinations(RANKS + size - 1, size) - np.arange(size, dtype=np.uint8)
+    return ranks[ranks[:, 0] != ranks[:, -1]] if size > SUITS else ranks
+
+
+def _with_suited(street: int, suited: int) -> NDArray[np.uint8]:
+    plain, in_suit = _multisets(street - suited), combinations(RANKS, suited) + np.uint8(RANKS)
+    return np.hstack([np.tile(plain, (len(in_suit), 1)), np.repeat(in_suit, len(plain), axis=0)])
+
+
+@cache
+def board_types(street: int) -> BoardTypes:
+    # With more than two cards off the suit, the river cannot bring three of it.
+    blocks = [_with_suited(street, suited) for suited in (0, street, street - 1, street - 2)]
+    kinds = np.concatenate(blocks)
+    return BoardTypes(kinds, len(blocks[0]), len(kinds) - len(blocks[-1]))
+
+
+@cache
+def type_index(street: int) -> NDArray[np.uint16]:
+    """[kind, kind, ...]: the flop or turn type with these kinds, in any order."""
+    kinds = board_types(street).kinds.T.astype(np.intp)
+    index = np.zeros((KINDS,) * street, np.uint16)
+    for columns in permutations(kinds):
+        index[columns] = np.arange(kinds.shape[1])
+    return index
+
+
+@cache
+def parents(street: int) -> Parents:
+    kinds = board_types(street).kinds
+    columns = list(kinds.T.copy())
+    types, steps = np.empty(kinds.shape, np.uint16), np.empty_like(kinds)
+    for position, kind in enumerate(columns):
+        rest = columns[:position] + columns[position + 1 :]
+        types[:, position] = type_index(street - 1)[tuple(rest)]
+        steps[:, position] = sum((other == kind for other in rest), start=SUITS * kind)
+    steps[:, 1:][kinds[:, 1:] == kinds[:, :-1]] = NO_STEP
+    return Parents(types, steps)
+
+
+@cache
+def in_rank_view(street: int) -> NDArray[np.uint16]:
+    """[type]: the same board's type in the rank view."""
+    types = board_types(street)
+    # One base-5 digit counts each rank, so the rank view's keys ascend.
+    keys = (5 ** (np.arange(KINDS) % RANKS)).take(types.kinds.T).sum(axis=0)
+    return np.searchsorted(keys[: types.rank_types], keys).astype(np.uint16)

@@ -1,0 +1,97 @@
+"""Real flops and turns, each with its type in every view."""
+
+from functools import cache
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.deck import CARDS, RANKS, SUITS, combinations
+from kernels.holdem.board_types import FLOP, KINDS, TURN, board_types, type_index
+from kernels.jit import kernel
+
+_CHOOSE = np.array([[comb(card, size) for card in range(CARDS)] for size in range(TURN)])
+
+
+class Turns(NamedTuple):
+    places: NDArray[np.uint32]  # from `locate`
+    flops: NDArray[np.uint16]  # [board, position of the turn card]: a row of `all_flops`
+
+
+def locate(boards: NDArray[np.uint8], views: int) -> NDArray[np.uint32]:
+    """[board, slot]: the entries of a flattened `views.stack` that add up to each board's sum.
+
+    Slot 0 is in the rank view, and there is one more for each suit that can make a flush. A spare
+    slot holds a rank type in a suit's view, where the sum is always zero.
+    """
+    count, street = boards.shape
+    places = np.empty((count, 1 + street // (street - 2)), np.uint32)
+    _locate(boards, type_index(street).ravel(), len(board_types(street).kinds), views, places)
+    return places
+
+
+@kernel
+def sum_at(sums: NDArray[np.int32], places: NDArray[np.uint32]) -> NDArray[np.int32]:
+    totals = np.empty(len(places), np.int32)
+    for board in range(len(places)):
+        total = 0
+        for slot in range(places.shape[1]):
+            total += sums[places[board, slot]]
+        totals[board] = total
+    return totals
+
+
+@cache
+def all_flops(views: int) -> NDArray[np.uint32]:
+    return locate(combinations(CARDS, FLOP), views)
+
+
+@cache
+def flops_with() -> NDArray[np.intp]:
+    """[card, n]: the rows of `all_flops` that hold the card."""
+    by_card = np.argsort(combinations(CARDS, FLOP), axis=None, kind="stable")
+    return by_card.reshape(CARDS, -1) // FLOP
+
+
+@cache
+def double_suited_turns(views: int) -> Turns:
+    """The four-card boards with two cards each of two suits: the only ones in two suit views."""
+    ranks = SUITS * combinations(RANKS, 2)
+    pairs = np.hstack([np.tile(ranks, (len(ranks), 1)), np.repeat(ranks, len(ranks), axis=0)])
+    suits = np.repeat(combinations(SUITS, 2), 2, axis=1)
+    boards = np.sort((suits[:, None] + pairs).reshape(-1, TURN))
+    flops = sum(
+        _CHOOSE[position + 1].take(
+            boards[:, [position + (position >= turn) for turn in range(TURN)]]
+        )
+        for position in range(FLOP)
+    )
+    return Turns(locate(boards, views), np.ascontiguousarray(flops, np.uint16))
+
+
+@kernel
+def _locate(
+    boards: NDArray[np.uint8],
+    index: NDArray[np.uint16],
+    types: int,
+    views: int,
+    places: NDArray[np.uint32],
+) -> None:
+    count, street = boards.shape
+    for board in range(count):
+        by_rank = 0
+        for position in range(street):
+            by_rank = by_rank * KINDS + boards[board, position] // SUITS
+        for slot in range(places.shape[1]):
+            places[board, slot] = min(slot, views - 1) * types + index[by_rank]
+        slot = 1
+        for suit in range(SUITS):
+            in_suit = suited = 0
+            for position in range(street):
+                matches = boards[board, position] % SUITS == suit
+                in_suit = in_suit * KINDS + RANKS * matches
+                suited += matches
+            if suited >= street - 2:
+                places[board, slot] = min(1 + suit, views - 1) * types + index[by_rank + in_suit]
+                slot += 1

@@ -1,0 +1,51 @@
+"""Count one hand's deals by the bets made, the final hand and the result."""
+
+from math import comb
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from kernels.deck import CARDS
+from kernels.evaluator import CATEGORIES, CATEGORY_SHIFT
+from kernels.holdem.board_types import RIVER
+from kernels.holdem.lines import LINE_BITS, river_lines
+from kernels.holdem.views import Changes, views_of
+from kernels.jit import kernel
+
+WIN, TIE, LOSE = range(3)
+
+_EVEN_LINES = 0x0000_FFFF_0000_FFFF
+
+
+def count_deals(hand: tuple[int, int], seen: int | None = None) -> NDArray[np.int64]:
+    """[bets the flop, bets the turn, the player's category, result]: deals under the best play.
+
+    A deal is a flop, a turn card, a river card and the dealer's hidden cards. It is fastest when
+    the known cards take the lowest suits.
+    """
+    known = [*hand] if seen is None else [*hand, seen]
+    holdings = comb(CARDS - len(known) - RIVER, 4 - len(known))
+    views = views_of(hand, seen)
+    tally = np.zeros((2, CATEGORIES, holdings + 1, 2), np.uint64)
+    for view, lines in zip(views, river_lines(views, known), strict=True):
+        _tally(view.river, lines, tally)
+
+    boards = tally.view("<u4")  # [by wins or by losses, category, that many holdings, line]
+    wins, losses = np.arange(holdings + 1) @ boards
+    ties = np.full(holdings + 1, holdings) @ boards[0] - wins - losses
+    # The tally holds the even lines first, so the turn's axis comes before the flop's.
+    return np.array([wins, ties, losses]).reshape(3, CATEGORIES, 2, 2).T
+
+
+@kernel
+def _tally(river: Changes, lines: NDArray[np.uint64], tally: NDArray[np.uint64]) -> None:
+    """Add each type's boards under its wins and under its losses, widening lines to 32 bits."""
+    for t in range(len(lines)):
+        if lines[t]:  # a type that cannot be dealt has meaningless wins and losses
+            even = lines[t] & uint64(_EVEN_LINES)
+            odd = lines[t] >> uint64(LINE_BITS) & uint64(_EVEN_LINES)
+            category = uint64(river.strength[t] >> CATEGORY_SHIFT)
+            for side, holdings in enumerate((river.wins[t], river.losses[t])):
+                tally[side, category, uint64(holdings), 0] += even
+                tally[side, category, uint64(holdings), 1] += odd
