@@ -7,10 +7,10 @@ result by board type. It gives only the value, where the real kernel counts ever
 from fractions import Fraction
 from math import comb
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.jit import compiled, inlined
 from kernels.deck import ALL_RANKS, CARD_BIT, CARDS, LANE, RANKS, SUITS, card_set
 from kernels.evaluator import (
     CATEGORY_SHIFT,
@@ -35,7 +35,7 @@ def value_of_betting(hand: tuple[int, int], seen: int | None) -> Fraction:
     return Fraction(net, comb(len(deck), 5) * 20 * holdings)
 
 
-@numba.njit
+@compiled
 def _enumerate(deck: NDArray[np.int64], hand: int, seen: int) -> int:
     cards = len(deck)
     # A type: its ranks, its flush suit, and which of its five cards are in that suit.
@@ -71,7 +71,7 @@ def _enumerate(deck: NDArray[np.int64], hand: int, seen: int) -> int:
     return net + int(np.maximum(flop_leads, 0).sum())
 
 
-@numba.njit
+@compiled
 def _showdown(
     board: int, suit: int, hand: int, seen: int, by_ranks: NDArray[np.uint16]
 ) -> tuple[int, int]:
@@ -102,7 +102,7 @@ def _showdown(
     return wins - losses, wins * (mine >> CATEGORY_SHIFT >= STRAIGHT) - losses
 
 
-@numba.njit(inline="always")
+@inlined
 def _add_to_subsets(
     picks: NDArray[np.int64], size: int, lead: int, sums: NDArray[np.int32]
 ) -> None:
@@ -116,7 +116,7 @@ def _add_to_subsets(
         sums[index] += lead
 
 
-@numba.njit(inline="always")
+@inlined
 def _advance(picks: NDArray[np.int64], size: int) -> None:
     """Step to the next subset in colexicographic order."""
     position = 0

@@ -1,13 +1,17 @@
 """The one way kernels are compiled."""
 
 import hashlib
-import os
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
 import numba
-import platformdirs
+from filelock import FileLock
+from numba.core import event
+
+from kernels.cache import cache_root
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -18,8 +22,7 @@ def _cache_folder() -> Path:
     # any kernel moves the whole cache.
     sources = sorted(Path(__file__).parent.rglob("*.py"))
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
-    root = os.environ.get("EDGEBOOK_CACHE") or platformdirs.user_cache_dir("edgebook")
-    return Path(root).absolute() / "kernels" / digest[:16]
+    return cache_root() / "kernels" / digest[:16]
 
 
 CACHE_FOLDER = _cache_folder()
@@ -34,3 +37,32 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     finally:
         numba.config.CACHE_DIR = theirs
     return cast(Callable[Arguments, Result], compiled)
+
+
+class Compilations(event.Listener):  # type: ignore[misc]
+    """Times the compiler, and makes processes take turns so that each kernel is compiled once."""
+
+    def __init__(self) -> None:
+        self.cpu_s = 0.0
+        self._depth = 0
+        self._turn = ExitStack()
+
+    def on_start(self, _: object) -> None:
+        if self._depth == 0:
+            self.cpu_s -= time.process_time()
+            with suppress(OSError):  # without a writable cache there is nothing to share
+                self._turn.enter_context(FileLock(CACHE_FOLDER / "compiling.lock"))
+        self._depth += 1
+
+    def on_end(self, _: object) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._turn.close()
+            self.cpu_s += time.process_time()
+
+
+@contextmanager
+def watch_compiler() -> Iterator[Compilations]:
+    compilations = Compilations()
+    with event.install_listener("numba:compiler_lock", compilations):
+        yield compilations

@@ -12,7 +12,11 @@ At most one suit can make a flush on a full board. So anything summed over the w
 board is its sum in the rank view, plus one correction for each suit that can still make a flush.
 That puts 42,783 types in place of 2.1 million boards.
 
-`board_types` and `boards` hold the tables that no hand changes. For one hand, `showdown` settles
-the river's types, `views` carries sums between streets, and `deals` makes the decisions and counts
-the outcomes. `position` answers for a single board by plain enumeration.
+`board_types`, `boards` and `strengths` hold the tables that no hand changes. For one hand,
+`showdown` settles the river's types, `views` carries sums back to earlier streets, `lines` makes
+the decisions and `deals` counts the outcomes. `by_board` gives the sums on each real board, and
+`position` answers for a single board by plain enumeration.
 """
+
+FLOP, TURN, RIVER = 3, 4, 5  # a street is the number of board cards shown
+WIN, TIE, LOSE = range(3)

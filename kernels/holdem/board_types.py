@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from kernels.deck import RANKS, SUITS, combinations
 
-FLOP, TURN, RIVER = 3, 4, 5
 KINDS = 2 * RANKS
 
 # A step deals one card: `SUITS * kind + how many of that kind the board already holds`.
@@ -36,7 +35,7 @@ class Parents(NamedTuple):
 
 
 def _multisets(size: int) -> NDArray[np.uint8]:
-    ranks = combinations(RANKS + size - 1, size) - np.arange(size, dtype=np.uint8)
+    ranks = (combinations(RANKS + size - 1, size) - np.arange(size)).astype(np.uint8)
     return ranks[ranks[:, 0] != ranks[:, -1]] if size > SUITS else ranks
 
 
@@ -82,4 +81,4 @@ def in_rank_view(street: int) -> NDArray[np.uint16]:
     types = board_types(street)
     # One base-5 digit counts each rank, so the rank view's keys ascend.
     keys = (5 ** (np.arange(KINDS) % RANKS)).take(types.kinds.T).sum(axis=0)
-    return np.searchsorted(keys[: types.rank_types], keys).astype(np.uint16)
+    return np.asarray(np.searchsorted(keys[: types.rank_types], keys), np.uint16)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernels.deck import CARDS, RANKS, SUITS, combinations
-from kernels.holdem.board_types import FLOP, KINDS, TURN, board_types, type_index
+from kernels.holdem import FLOP, TURN
+from kernels.holdem.board_types import KINDS, board_types, type_index
 from kernels.jit import kernel
 
 _CHOOSE = np.array([[comb(card, size) for card in range(CARDS)] for size in range(TURN)])

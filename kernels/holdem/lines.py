@@ -12,7 +12,8 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from kernels.holdem.board_types import FLOP, RIVER, TURN, in_rank_view, parents
+from kernels.holdem import FLOP, RIVER, TURN
+from kernels.holdem.board_types import in_rank_view, parents
 from kernels.holdem.boards import Turns, all_flops, double_suited_turns, flops_with
 from kernels.holdem.views import View, stack
 from kernels.jit import kernel

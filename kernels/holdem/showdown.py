@@ -10,7 +10,8 @@ from numpy import int16
 from numpy.typing import NDArray
 
 from kernels.deck import RANKS
-from kernels.holdem.board_types import KINDS, RIVER, board_types, in_rank_view
+from kernels.holdem import RIVER
+from kernels.holdem.board_types import KINDS, board_types, in_rank_view
 from kernels.holdem.strengths import NO_RANK, ROW, Strengths, strengths
 from kernels.jit import kernel
 

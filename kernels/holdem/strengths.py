@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from kernels.deck import RANKS
 from kernels.evaluator import flush_strength, rank_strength, with_rank
-from kernels.holdem.board_types import KINDS, RIVER, board_types, in_rank_view
+from kernels.holdem import RIVER
+from kernels.holdem.board_types import KINDS, board_types, in_rank_view
 from kernels.jit import kernel
 
 NO_RANK = RANKS

@@ -10,14 +10,8 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from kernels.deck import RANKS, SUITS
-from kernels.holdem.board_types import (
-    FLOP,
-    RIVER,
-    TURN,
-    board_types,
-    in_rank_view,
-    parents,
-)
+from kernels.holdem import FLOP, RIVER, TURN
+from kernels.holdem.board_types import board_types, in_rank_view, parents
 from kernels.holdem.showdown import HIDDEN, Known, Showdowns, rank_showdowns, suit_showdowns
 from kernels.holdem.strengths import strengths
 from kernels.jit import kernel
@@ -51,8 +45,8 @@ class View:
         turn, flop = (np.zeros(len(board_types(s).kinds), np.int32) for s in (TURN, FLOP))
         types, values = self.river.types, river_values.astype(np.int32)
         _add_to_parents(types, values, *parents(RIVER), self.ways, turn)
-        types = np.flatnonzero(turn != 0)
-        _add_to_parents(types.astype(np.uint16), turn[types], *parents(TURN), self.ways, flop)
+        types = np.flatnonzero(turn != 0).astype(np.uint16)
+        _add_to_parents(types, turn[types], *parents(TURN), self.ways, flop)
         return {TURN: turn, FLOP: flop}
 
 
