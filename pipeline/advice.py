@@ -1,0 +1,46 @@
+"""Ask a game about one position."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from pipeline.config.model import Config, load_config, restore_config
+from pipeline.config.section import SectionError, validate
+from pipeline.errors import InputError
+from pipeline.figures import Advice
+from pipeline.ledger import Ledger
+from pipeline.store.folder import Store
+from pipeline.store.reader import ShardReader
+
+
+def advise(
+    name: str | Path, store: Store, options: Mapping[str, object], overrides: Mapping[str, object]
+) -> Advice:
+    config = _rules_of(name, store, overrides)
+    fields = config.game.position.model_fields
+    try:
+        position = validate(config.game.position, options)
+    except SectionError as error:
+        message = error.naming(_flag(error.path[0]) if error.path else "", "option")
+        if not options:
+            usage = (f"{_flag(key)} ({field.description})" for key, field in fields.items())
+            message = f"advise {config.name} takes {', '.join(usage)}"
+        raise InputError(message) from None
+
+    def solved() -> ShardReader:
+        ledger = Ledger(config, store)
+        if next(ledger.open_stages(), None):
+            raise InputError(f"these rules are not solved in {store.root}; run {name} first")
+        return ledger.reader()
+
+    return config.game.advise(config.spec, position, solved)
+
+
+def _flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+def _rules_of(name: str | Path, store: Store, overrides: Mapping[str, object]) -> Config:
+    """A stored run's rules come first, so that advice agrees with its tables."""
+    if stored := store.find(str(name)):
+        return restore_config((store.current(stored) or store.latest(stored)).config, overrides)
+    return load_config(name, overrides)

@@ -1,0 +1,66 @@
+"""Write a run's tables and check them. Nothing here makes them visible."""
+
+from dataclasses import asdict
+
+import polars as pl
+
+from pipeline.config.model import Config
+from pipeline.errors import require
+from pipeline.figures import Figure
+from pipeline.game import Table
+from pipeline.store.files import file_checksum, replacing
+from pipeline.store.folder import Store
+from pipeline.store.manifest import Column, Manifest, TableRecord
+from pipeline.store.reader import ShardReader, scan_files
+from pipeline.views import SUMMARY
+
+
+def assemble(
+    config: Config, store: Store, run: Manifest, solved: ShardReader
+) -> tuple[list[Figure], list[TableRecord]]:
+    results = config.game.assemble(config.spec, solved)
+    summary = list(results.summary)
+    for figure in summary:
+        require(abs(figure.value) < float("inf"), f"{figure.metric} is a finite number")
+    records = [_write(store, run, table) for table in (*results.tables, _summary(run, summary))]
+    config.game.check(
+        config.spec,
+        {figure.metric: figure for figure in summary},
+        lambda table: scan_files([store.table_path(run, table)]),
+    )
+    return summary, records
+
+
+def _summary(run: Manifest, figures: list[Figure]) -> Table:
+    rows = [{"name": run.name, "run_id": run.run_id} | asdict(figure) for figure in figures]
+    types = {c.name: pl.Float64 if c.type == "DOUBLE" else pl.String for c in SUMMARY.columns}
+    meanings = {column.name: column.meaning for column in SUMMARY.columns}
+    return Table("summary", "this run's headline figures", meanings, pl.LazyFrame(rows, types))
+
+
+_SQL_TYPES = {
+    "String": "VARCHAR",
+    "Float64": "DOUBLE",
+    "Int64": "BIGINT",
+    "Int32": "INTEGER",
+    "Int16": "SMALLINT",
+    "Boolean": "BOOLEAN",
+}
+
+
+def _write(store: Store, run: Manifest, table: Table) -> TableRecord:
+    path = store.table_path(run, table.name)
+    with replacing(path) as temporary:
+        table.rows.select(list(table.columns)).sink_parquet(temporary)
+    written = scan_files([path])
+    columns = [
+        Column(name=name, type=_SQL_TYPES.get(str(kind), str(kind)), meaning=table.columns[name])
+        for name, kind in written.collect_schema().items()
+    ]
+    return TableRecord(
+        name=table.name,
+        meaning=table.meaning,
+        checksum=file_checksum(path) or "",
+        rows=written.select(pl.len()).collect().item(),
+        columns=columns,
+    )

@@ -1,0 +1,1 @@
+"""Configs: found by path or bundled name, read forgivingly, validated strictly."""

@@ -1,0 +1,127 @@
+"""A config's TOML, with overrides applied, and where each key came from."""
+
+import codecs
+import re
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from pipeline.config.section import KeyPath, plain_word
+from pipeline.errors import InputError
+
+MAX_BYTES = 64 * 1024
+
+# UTF-32's mark starts with UTF-16's, so it is tried first.
+_MARKS = [
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+]
+
+
+@dataclass
+class Document:
+    label: str
+    data: dict[str, Any]
+    text: str = ""
+    overridden: list[KeyPath] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, path: Path, label: str) -> Self:
+        try:
+            with path.open("rb") as file:
+                raw = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"cannot read {label}: {error.strerror}") from error
+        if len(raw) > MAX_BYTES:
+            raise InputError(f"{label} is too large for a config; the limit is 64 KiB")
+        text = re.sub(r"\r\n?", "\n", _decode(raw, label))
+        try:
+            return cls(label, tomllib.loads(text), text)
+        except RecursionError:
+            raise InputError(f"{label} is nested too deeply") from None
+        except ValueError as error:
+            raise InputError(f"{label} is not valid TOML: {error}{_hint(text, error)}") from error
+
+    def override(self, key: str, value: object) -> None:
+        path = tuple(part.strip().strip("\"'") for part in key.split("."))
+        if not all(path):
+            raise InputError(f"--set: {key!r} is not a key such as rules.flop.bet")
+        table = self.data
+        for part in path[:-1]:
+            table = table.setdefault(_spelling(table, part), {})
+            if not isinstance(table, dict):
+                raise InputError(f"--set {key}: {part} is not a table")
+        table[_spelling(table, path[-1])] = value
+        self.overridden.append(tuple(map(plain_word, path)))
+
+    def origin(self, path: KeyPath) -> str:
+        """`file:line` for a key or the nearest table above it; `--set` if it came from there."""
+        words = tuple(map(plain_word, path))
+        if any(words[: len(key)] == key for key in self.overridden):
+            return "--set"
+        if not _holds(tomllib.loads(self.text), path) and _holds(self.data, path):
+            return "--set" if self.overridden else self.label
+        for depth in range(len(path), 0, -1):
+            if line := self._line_of(path[:depth]):
+                return f"{self.label}:{line}"
+        return self.label
+
+    def _line_of(self, path: KeyPath) -> int | None:
+        # tomllib keeps no positions: find the first mention after which the key exists.
+        lines = self.text.split("\n")
+        key = plain_word(path[-1])
+        mentions = [n for n, line in enumerate(lines, 1) if key in plain_word(line.split("#")[0])]
+        for number in mentions[:20]:
+            for end in range(number, min(number + 20, len(lines)) + 1):  # a value may span lines
+                with suppress(tomllib.TOMLDecodeError):
+                    if _holds(tomllib.loads("\n".join(lines[:end])), path):
+                        return number
+                    break
+        return None
+
+
+def parse_setting(setting: str) -> tuple[str, object]:
+    """`KEY=VALUE`, with a TOML value or a bare word."""
+    key, equals, text = setting.partition("=")
+    if not equals:
+        raise InputError(f"--set needs KEY=VALUE, not {setting!r}")
+    try:
+        (value,) = tomllib.loads(f"value = {text}").values()
+    except (ValueError, RecursionError):
+        value = text.strip()
+    return key, value if isinstance(value, str | int | float | list | dict) else text.strip()
+
+
+def _decode(raw: bytes, label: str) -> str:
+    encoding = next((name for marks, name in _MARKS if raw.startswith(marks)), "utf-8-sig")
+    if encoding == "utf-8-sig" and b"\0" in raw[:2]:
+        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
+    try:
+        return raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{label}:{line}: not UTF-8 or UTF-16 text; save it as UTF-8") from error
+
+
+def _hint(text: str, error: ValueError) -> str:
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return '; use straight quotes (")'
+    if re.search(r"\b(True|TRUE|False|FALSE)\b", line):
+        return "; write true and false in lower case"
+    return "; text and odds need quotes" if "Invalid value" in str(error) or ":" in line else ""
+
+
+def _spelling(table: dict[str, Any], key: str) -> str:
+    return next((given for given in table if plain_word(given) == plain_word(key)), key)
+
+
+def _holds(data: Any, path: KeyPath) -> bool:
+    for key in path:
+        if not isinstance(data, dict) or _spelling(data, key) not in data:
+            return False
+        data = data[_spelling(data, key)]
+    return True

@@ -1,0 +1,111 @@
+"""The base of every validated table of keys, and its errors in the user's words."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from pipeline.errors import InputError, suggest
+
+KeyPath = tuple[str, ...]
+
+
+def plain_word(text: str) -> str:
+    """`Full House` and `full-house` are both `full_house`."""
+    return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+def _as_word(value: object) -> object:
+    return plain_word(value) if isinstance(value, str) else value
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple | None) else [value]
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a whole number, not {str(value).lower()}")
+    return value
+
+
+Word = BeforeValidator(_as_word)
+OneOrMore = BeforeValidator(_as_list)
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+
+
+class UnknownKeyError(InputError):
+    def __init__(self, key: str, hint: str) -> None:
+        super().__init__(hint)
+        self.key = key
+
+
+def known_keys(
+    table: Mapping[str, Any], known: list[str], spell: Callable[[str], str] = plain_word
+) -> dict[str, Any]:
+    """The table with its keys in their usual spelling."""
+    spelled: dict[str, Any] = {}
+    for key, value in table.items():
+        if spell(key) not in known:
+            raise UnknownKeyError(key, suggest(key, known))
+        if spell(key) in spelled:
+            raise InputError(f"{spell(key)} is given twice")
+        spelled[spell(key)] = value
+    return spelled
+
+
+class Section(BaseModel):
+    """A table of a config, or the options of `advise`."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, data: object) -> object:
+        return known_keys(data, list(cls.model_fields)) if isinstance(data, dict) else data
+
+
+class SectionError(InputError):
+    """A fault at one key. The caller knows where that key came from."""
+
+    def __init__(self, path: KeyPath, cause: str, *, unknown: bool = False) -> None:
+        self.path, self.cause, self.unknown = path, cause, unknown
+        super().__init__(self.naming(".".join(path), "key"))
+
+    def naming(self, key: str, kind: str) -> str:
+        if self.unknown:
+            return f"unknown {kind} {key!r}; {self.cause}"
+        return f"{key}: {self.cause}" if key else self.cause
+
+
+SectionT = TypeVar("SectionT", bound=Section)
+
+_CAUSES = {
+    "missing": "this is required",
+    "model_type": "should be a table",
+    "dict_type": "should be a table",
+    "tuple_type": "should be a list",
+    "too_short": "should not be empty",
+    "string_type": "should be text",
+    "int_type": "should be a whole number",
+    "int_parsing": "should be a whole number",
+    "int_from_float": "should be a whole number",
+}
+
+
+def validate(model: type[SectionT], data: Mapping[str, Any]) -> SectionT:
+    try:
+        return model.model_validate(dict(data))
+    except ValidationError as errors:
+        first = errors.errors()[0]
+    path = tuple(part for part in first["loc"] if isinstance(part, str))
+    raised = first.get("ctx", {}).get("error")
+    if isinstance(raised, UnknownKeyError):
+        raise SectionError((*path, raised.key), str(raised), unknown=True)
+    if raised:
+        raise SectionError(path, str(raised))
+    cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Input ")
+    if isinstance(first["input"], str | int | float):
+        cause += f", not {first['input']!r:.60}"
+    raise SectionError(path, cause)

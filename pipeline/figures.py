@@ -1,0 +1,54 @@
+"""Numbers as edgebook reports them: exact, or with a method and an error bound."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+PROBABILITY = "probability"
+
+
+@dataclass(frozen=True)
+class Figure:
+    metric: str
+    value: float
+    exact: str | None
+    unit: str
+    method: str
+    error: float
+    meaning: str
+
+    def as_json(self) -> dict[str, Any]:
+        bound = {} if self.exact else {"method": self.method, "error": self.error}
+        return {"value": self.value, "exact": self.exact, **bound}
+
+
+def exact_figure(metric: str, value: Fraction | int, unit: str, meaning: str) -> Figure:
+    return Figure(metric, float(value), str(value), unit, "exact", 0.0, meaning)
+
+
+def is_percentage(unit: str) -> bool:
+    """Whether people read this unit in percent. Stored values are always fractions."""
+    return unit == PROBABILITY or unit.startswith("fraction of")
+
+
+def size_text(size: float) -> str:
+    for unit, scale in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6)):
+        if size >= scale:
+            return f"{size / scale:,.1f} {unit}"
+    return f"{size / 1e3:.0f} kB"
+
+
+@dataclass(frozen=True)
+class Move:
+    action: str
+    value: float
+    exact: str | None = None
+
+
+@dataclass(frozen=True)
+class Advice:
+    position: dict[str, Any]  # as it was understood
+    moves: list[Move]  # best first
+    unit: str
+    method: str = "exact"
+    error: float = 0.0

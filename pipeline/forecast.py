@@ -1,0 +1,73 @@
+"""What a run would do and what it would need, worked out without solving anything."""
+
+import os
+import shutil
+from collections import Counter
+from dataclasses import dataclass
+
+import psutil
+
+from pipeline.config.model import Config
+from pipeline.errors import InputError
+from pipeline.figures import size_text
+from pipeline.ledger import Ledger
+from pipeline.store.folder import Store
+
+
+@dataclass(frozen=True)
+class StageForecast:
+    name: str
+    shards: int
+    to_solve: int
+    reasons: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    name: str
+    game: str
+    shards: dict[str, int]
+    stages: list[StageForecast]
+    memory_bytes: int  # for one worker
+    disk_bytes: int
+    refusal: str | None  # why `run` would not start
+
+
+def forecast(config: Config, store: Store, *, fresh: bool = False) -> Forecast:
+    ledger = Ledger(config, store, fresh=fresh)
+    next(ledger.open_stages(), None)  # follows a repeating stage as far as it is solved
+    stages = []
+    for stage in ledger.stages:
+        reasons = Counter(filter(None, (ledger.entries[s.name].reason for s in stage.shards)))
+        stages.append(StageForecast(stage.name, len(stage.shards), reasons.total(), dict(reasons)))
+    total, to_solve = len(ledger.entries), sum(stage.to_solve for stage in stages)
+    return Forecast(
+        config.name,
+        config.heading.game,
+        {"total": total, "to_solve": to_solve, "reused": total - to_solve},
+        stages,
+        ledger.plan.memory_bytes,
+        ledger.plan.disk_bytes,
+        _refusal(ledger),
+    )
+
+
+def require_room(ledger: Ledger) -> None:
+    if refusal := _refusal(ledger):
+        raise InputError(f"{ledger.config.name} {refusal}")
+
+
+def _refusal(ledger: Ledger) -> str | None:
+    plan = ledger.plan
+    if ledger.is_solved():
+        return None
+    memory = psutil.virtual_memory().total
+    if plan.memory_bytes > memory:
+        needed = size_text(plan.memory_bytes)
+        return f"needs about {needed} of memory a worker; this machine has {size_text(memory)}"
+    disk = plan.disk_bytes * ledger.work["pending"] / sum(ledger.work.values())
+    folder = next(filter(os.path.exists, (ledger.folder, *ledger.folder.parents)))
+    usage = shutil.disk_usage(folder)
+    if usage.total and disk > usage.free:  # some file systems report no size
+        return f"needs about {size_text(disk)} of disk; {folder} has {size_text(usage.free)} free"
+    return None

@@ -1,0 +1,96 @@
+"""The contract between a game and the pipeline.
+
+A game says what its shards are, how to solve one, and how to make and check its tables. Methods
+import numba or polars only when called: a worker never needs polars, nor `plan` the compiler.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from pipeline.config.section import Section
+from pipeline.figures import Advice, Figure
+
+if TYPE_CHECKING:
+    import polars as pl
+    import pyarrow as pa
+    from _typeshed import DataclassInstance
+
+    from pipeline.store.reader import ShardReader
+
+    Solver = Callable[[Any, ShardReader], pa.Table]
+    Tables = Callable[[str], pl.LazyFrame]
+
+
+@dataclass(frozen=True)
+class Shard:
+    name: str  # unique within the run
+    task: DataclassInstance  # plain data: all that the solver is told, so all that the key hashes
+    needs: Sequence[str] = ()  # shards of earlier stages
+    work: float = 1.0  # relative to the run's other shards, for the time left
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Shards that can be solved at the same time."""
+
+    name: str
+    shards: Sequence[Shard]
+
+
+@dataclass(frozen=True)
+class Plan:
+    stages: Sequence[Stage]
+    memory_bytes: int  # an estimate for one worker
+    disk_bytes: int  # an estimate for the shards and the tables
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    meaning: str
+    columns: Mapping[str, str]  # the columns to publish, in order, each with its meaning
+    rows: pl.LazyFrame
+
+
+@dataclass(frozen=True)
+class Results:
+    summary: Sequence[Figure]
+    tables: Sequence[Table]
+
+
+SpecT = TypeVar("SpecT", bound=Section)
+PositionT = TypeVar("PositionT", bound=Section)
+
+
+class Game(ABC, Generic[SpecT, PositionT]):
+    revision: ClassVar[int]  # goes up whenever a task's output changes
+    spec: type[SpecT]  # the game's own tables of a config
+    position: type[PositionT]  # the options of `advise`
+
+    @abstractmethod
+    def plan(self, spec: SpecT) -> Plan:
+        """The stages known before anything is solved."""
+
+    def extend(self, spec: SpecT, solved: ShardReader) -> Sequence[Stage]:
+        """Asked whenever every stage so far is solved; no more stages ends the run."""
+        return ()
+
+    @abstractmethod
+    def solver(self) -> Solver:
+        """The function from a task, and the shards it needs, to the shard's rows."""
+
+    @abstractmethod
+    def assemble(self, spec: SpecT, solved: ShardReader) -> Results:
+        """The summary and the tables."""
+
+    @abstractmethod
+    def check(self, spec: SpecT, summary: Mapping[str, Figure], tables: Tables) -> None:
+        """Raise `CheckError` unless the tables, as written, keep the game's invariants."""
+
+    @abstractmethod
+    def advise(self, spec: SpecT, position: PositionT, solved: Callable[[], ShardReader]) -> Advice:
+        """Every move's value. `solved` raises `InputError` if these rules have no finished run."""

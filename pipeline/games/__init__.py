@@ -1,0 +1,15 @@
+"""The registry of games. A game is imported only when a config names it."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+from pipeline.game import Game
+
+GAMES = {
+    "holdem": "pipeline.games.holdem:Holdem",
+}
+
+
+def load_game(name: str) -> Game[Any, Any]:
+    game: Game[Any, Any] = resolve_name(GAMES[name])()
+    return game

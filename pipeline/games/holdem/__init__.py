@@ -1,0 +1,49 @@
+"""Hold'em against a dealer.
+
+The player posts an ante and gets two cards, as does the dealer. Play bets may follow before the
+flop, on the flop and on the turn. The best five of seven cards wins; values are in antes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from pipeline.figures import Advice, Figure
+from pipeline.game import Game, Plan, Results
+from pipeline.games.holdem.spec import Position, Spec
+from pipeline.store.reader import ShardReader
+
+if TYPE_CHECKING:
+    from pipeline.game import Solver, Tables
+
+
+class Holdem(Game[Spec, Position]):
+    revision = 1
+    spec = Spec
+    position = Position
+
+    def plan(self, spec: Spec) -> Plan:
+        from pipeline.games.holdem.plan import plan
+
+        return plan(spec)
+
+    def solver(self) -> Solver:
+        from pipeline.games.holdem.solve import solve
+
+        return solve
+
+    def assemble(self, spec: Spec, solved: ShardReader) -> Results:
+        from pipeline.games.holdem.assemble import assemble
+
+        return assemble(spec, solved)
+
+    def check(self, spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
+        from pipeline.games.holdem.check import check
+
+        check(spec, summary, tables)
+
+    def advise(self, spec: Spec, position: Position, solved: Callable[[], ShardReader]) -> Advice:
+        from pipeline.games.holdem.advise import advise
+
+        return advise(spec, position)

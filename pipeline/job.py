@@ -1,0 +1,55 @@
+"""What a worker does: solve one shard and write its file."""
+
+import os
+import socket
+import time
+import traceback
+from dataclasses import dataclass
+from typing import Any
+
+from pipeline.errors import InputError, one_line
+from pipeline.game import Game, Shard
+from pipeline.store.manifest import ShardFile
+from pipeline.store.reader import ShardReader
+from pipeline.store.shards import write_shard
+
+
+@dataclass(frozen=True)
+class Job:
+    game: Game[Any, Any]
+    shard: Shard
+    key: str
+    run_id: str
+    inputs: ShardReader
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: str
+    traceback: str | None = None
+    bad_input: bool = False  # the rules are at fault, so another attempt would not help
+
+
+def perform(job: Job) -> ShardFile | Failure:
+    try:
+        return _solve_and_write(job)
+    except Exception as error:
+        return Failure(one_line(error), traceback.format_exc(), isinstance(error, InputError))
+
+
+def _solve_and_write(job: Job) -> ShardFile:
+    # Imported here, and before the clock starts: only workers need them.
+    import pyarrow.parquet  # noqa: F401
+
+    from kernels.jit import watch_compiler
+
+    solve = job.game.solver()
+    worker = f"{socket.gethostname()}:{os.getpid()}"
+    with watch_compiler() as compilations:
+        start = time.process_time()
+
+        def cpu_s() -> float:
+            return time.process_time() - start - compilations.cpu_s
+
+        rows = solve(job.shard.task, job.inputs)
+        return write_shard(rows, job.inputs.folder, job.key, job.run_id, worker, cpu_s)

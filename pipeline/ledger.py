@@ -1,0 +1,121 @@
+"""A config's shards, keyed by content and matched against the store."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from pipeline.config.model import Config
+from pipeline.game import Shard, Stage
+from pipeline.store.folder import Store
+from pipeline.store.manifest import ShardRecord
+from pipeline.store.reader import ShardReader
+from pipeline.store.shards import Candidate, describe, files_by_key, is_whole
+
+KEY_DIGITS = 32
+
+
+@dataclass
+class Entry:
+    shard: Shard
+    record: ShardRecord
+    reason: str | None = None  # why it had to be solved
+
+
+class Ledger:
+    def __init__(
+        self, config: Config, store: Store, *, fresh: bool = False, run_id: str | None = None
+    ) -> None:
+        """With `fresh`, only files written by `run_id` count as solved."""
+        self.config, self._fresh, self._run_id = config, fresh, run_id
+        self.folder = store.shard_folder(config.heading.game)
+        self.plan = config.game.plan(config.spec)
+        self.current = store.current(config.name)
+        self.entries: dict[str, Entry] = {}
+        self.stages: list[Stage] = []
+        self.counts: Counter[str] = Counter()  # shards by status
+        self.work: defaultdict[str, float] = defaultdict(float)  # by status
+        self._files = files_by_key(self.folder)
+        self._published = (
+            {shard.name: shard for shard in self.current.shards} if self.current else {}
+        )
+        self._enter(self.plan.stages)
+
+    def open_stages(self) -> Iterator[tuple[str, list[Entry]]]:
+        """Each stage's unsolved shards whose inputs exist. Solve them before asking for more."""
+        for stage in self.stages:  # grows as the game extends it
+            entries = [self.entries[shard.name] for shard in stage.shards]
+            if ready := [entry for entry in entries if self._is_ready(entry)]:
+                yield stage.name, ready
+            if stage is self.stages[-1] and self.is_solved():
+                self._enter(self.config.game.extend(self.config.spec, self.reader()))
+
+    def is_solved(self) -> bool:
+        return not (self.counts["pending"] or self.counts["failed"])
+
+    def settle(self, name: str, status: Literal["solved", "failed"]) -> ShardRecord:
+        entry = self.entries[name]
+        self._count(entry, -1)
+        entry.record.status = status
+        self._count(entry, +1)
+        return entry.record
+
+    def records(self) -> list[ShardRecord]:
+        return [entry.record for entry in self.entries.values()]
+
+    def reader(self, names: Sequence[str] | None = None) -> ShardReader:
+        records = self.records() if names is None else [self.entries[n].record for n in names]
+        return ShardReader(self.folder, {r.name: r.stored.file for r in records if r.stored})
+
+    def _count(self, entry: Entry, sign: int) -> None:
+        self.counts[entry.record.status] += sign
+        self.work[entry.record.status] += sign * entry.shard.work
+
+    def _is_ready(self, entry: Entry) -> bool:
+        inputs = (self.entries[name].record.stored for name in entry.shard.needs)
+        return entry.record.status == "pending" and all(inputs)
+
+    def _enter(self, stages: Sequence[Stage]) -> None:
+        for stage in stages:
+            entries = [self._look_up(stage.name, shard) for shard in stage.shards]
+            for entry in entries:
+                if self.entries.setdefault(entry.shard.name, entry) is not entry:
+                    raise ValueError(f"two shards are named {entry.shard.name!r}")
+                self._count(entry, +1)
+            self.stages.append(stage)
+
+    def _key(self, stage: str, shard: Shard) -> str:
+        identity = {
+            "game": self.config.heading.game,
+            "revision": self.config.game.revision,
+            "stage": stage,
+            "task": [type(shard.task).__name__, asdict(shard.task)],
+            "inputs": {name: self.entries[name].record.key for name in shard.needs},
+        }
+        text = json.dumps(identity, sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:KEY_DIGITS]
+
+    def _look_up(self, stage: str, shard: Shard) -> Entry:
+        record = ShardRecord(stage=stage, name=shard.name, key=self._key(stage, shard))
+        published = self._published.get(shard.name)
+        stored = published.stored if published else None
+
+        def preference(file: Candidate) -> tuple[bool, bool]:
+            # A recomputation that was never published must not displace a file that was.
+            return file.run_id != self._run_id, not (stored and stored.file == file.file)
+
+        files = self._files.get(record.key, [])
+        for file in sorted(files, key=preference):
+            if (file.run_id == self._run_id or not self._fresh) and is_whole(self.folder, file):
+                known = stored is not None and stored.file == file.file
+                record.status = "reused"
+                record.stored = stored if known else describe(self.folder, file)
+                return Entry(shard, record)
+        if files:
+            return Entry(shard, record, "--fresh" if self._fresh else "file damaged")
+        if published:
+            changed = published.key != record.key
+            return Entry(shard, record, "rules or solver changed" if changed else "file missing")
+        return Entry(shard, record, "not solved yet")

@@ -1,0 +1,1 @@
+"""Cards, hands and odds, as people write them."""

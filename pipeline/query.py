@@ -1,0 +1,96 @@
+"""SQL over a store's published tables, through DuckDB."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+import pyarrow as pa
+
+from pipeline.errors import InputError, suggest
+from pipeline.store.folder import Store
+from pipeline.store.names import as_typed_in_sql, quoted, sql_name
+from pipeline.views import VIEWS
+
+# The rest could write files or load code. CREATE and SET reach only the in-memory database.
+_ALLOWED = ("SELECT", "EXPLAIN", "CREATE", "SET", "CALL", "PRAGMA")
+_ARROW_TYPES = {
+    "VARCHAR": pa.string(),
+    "DOUBLE": pa.float64(),
+    "BIGINT": pa.int64(),
+    "BOOLEAN": pa.bool_(),
+    "TIMESTAMP": pa.timestamp("us"),
+}
+
+
+@contextmanager
+def answer(store: Store, sql: str) -> Iterator[duckdb.DuckDBPyRelation]:
+    """The last statement's rows. They are computed as they are read, within the block."""
+    with TemporaryDirectory(prefix="edgebook-sql-") as spill:
+        settings = {"autoinstall_known_extensions": "false", "temp_directory": spill}
+        with duckdb.connect(config=dict(settings)) as database:
+            tables: list[str] = []
+            try:
+                _require_read_only(database, sql)
+                tables = _attach(database, store, sql)
+                rows = database.sql(sql)
+                if rows is None:
+                    raise InputError("the SQL returns no rows; end it with a SELECT")
+                yield rows
+            except duckdb.InterruptException:
+                raise KeyboardInterrupt from None
+            except duckdb.Error as error:
+                raise InputError(_cause(error, store, tables)) from error
+
+
+def _require_read_only(database: duckdb.DuckDBPyConnection, sql: str) -> None:
+    for statement in database.extract_statements(sql):
+        if statement.type.name not in _ALLOWED:
+            raise InputError(f"query only reads, so {statement.type.name} is refused; see --out")
+
+
+def _attach(database: duckdb.DuckDBPyConnection, store: Store, sql: str) -> list[str]:
+    database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
+    tables = [view.name for view in VIEWS]
+    for view in VIEWS:
+        schema = pa.schema([(column.name, _ARROW_TYPES[column.type]) for column in view.columns])
+        rows = list(view.rows(store)) if view.name in sql.lower() else []
+        database.register(view.name, pa.Table.from_pylist(rows, schema))
+    for run in filter(None, map(store.current, store.names())):
+        schema = quoted(sql_name(run.name))
+        database.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+        for table in run.tables:
+            tables.append(f"{as_typed_in_sql(run.name)}.{table.name}")
+            path = store.table_path(run, table.name)
+            create = f"CREATE OR REPLACE VIEW {schema}.{quoted(table.name)} AS"
+            try:
+                database.execute(f"{create} FROM {_parquet(path)}")
+            except duckdb.Error:  # only a query that reads this table should fail
+                cause = f"{path} is damaged or missing; `edgebook resume` rebuilds it"
+                nulls = ", ".join(f"NULL AS {quoted(c.name)}" for c in table.columns)
+                database.execute(f"{create} SELECT {nulls} WHERE error({_text(cause)})")
+    return tables
+
+
+def _text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _parquet(path: Path) -> str:
+    literal = re.sub(r"[*?[]", r"[\g<0>]", str(path))  # DuckDB reads every path as a pattern
+    return f"read_parquet({_text(literal)}, hive_partitioning = false)"
+
+
+def _cause(error: duckdb.Error, store: Store, tables: list[str]) -> str:
+    message = " ".join(str(error).split("\n\nLINE ")[0].split())
+    if missing := re.search(r'Table with name "?(.+?)"? does not exist', message):
+        name = missing[1]
+        if len(tables) == len(VIEWS):
+            return f"no table is named {name!r}: {store.root} has no complete run yet"
+        qualified = [table for table in tables if table.endswith(f".{name}")]
+        return f"no table is named {name!r}; {suggest(name, qualified or tables)}"
+    if 'near "-"' in message:
+        message += "; in SQL, write a name's - as _"
+    return f"bad SQL: {message}"

@@ -1,0 +1,181 @@
+"""One run from its first manifest to its last. Whoever solves its jobs reports back here."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from pipeline.config.model import Config, restore_config
+from pipeline.errors import EdgebookError, InputError
+from pipeline.figures import Figure
+from pipeline.forecast import require_room
+from pipeline.job import Failure, Job
+from pipeline.ledger import Ledger
+from pipeline.store.files import file_checksum
+from pipeline.store.folder import Store
+from pipeline.store.manifest import Manifest, Owner, RunStatus, ShardFile
+from pipeline.versions import source_digest, versions
+
+_SAVE_INTERVAL_S = 2.0
+_ANY_CLUSTER = {"cluster": None}  # where a run was solved makes no difference to it
+
+
+@dataclass(frozen=True)
+class RunResult:
+    name: str
+    run_id: str
+    status: RunStatus
+    shards: dict[str, int]  # total, solved, reused, failed
+    kernel_cpu_s: float
+    wall_s: float
+    summary: dict[str, Figure]
+    tables: dict[str, Path]
+    error: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "summary": {metric: figure.as_json() for metric, figure in self.summary.items()},
+            "tables": {table: str(path) for table, path in self.tables.items()},
+        }
+
+
+class Run:
+    def __init__(
+        self, config: Config, store: Store, *, fresh: bool = False, run_id: str | None = None
+    ) -> None:
+        """Plan the run and refuse what cannot work. Nothing is written until `begin`."""
+        self.config, self.store, self._fresh, self._run_id = config, store, fresh, run_id
+        if (stored := store.find(config.name)) not in (None, config.name):
+            raise InputError(f"SQL cannot tell {config.name!r} from the stored run {stored!r}")
+        store.require_writable(config.name, config.heading.game)
+        self._started = self._saved = time.monotonic()
+        self.ledger = Ledger(config, store, fresh=fresh, run_id=run_id)
+        require_room(self.ledger)
+        self.manifest: Manifest
+        self.is_published = False
+        self._bad_input: str | None = None
+
+    @classmethod
+    def resuming(cls, name: str, store: Store, workers: int | None) -> Self:
+        latest = store.latest(name)
+        if latest.real_status() == "running" and latest.owner.is_here:
+            raise InputError(f"{latest.name} is still running, as process {latest.owner.pid}")
+        config = restore_config(latest.config | {"name": latest.name}).on(workers)
+        if latest.status == "complete":
+            return cls(config, store)
+        return cls(config, store, fresh=latest.fresh, run_id=latest.run_id)
+
+    def replanned(self) -> Self:
+        """Planned again, to reuse what other runs have solved since."""
+        return type(self)(self.config, self.store, fresh=self._fresh, run_id=self._run_id)
+
+    def has_work(self) -> bool:
+        return next(self.ledger.open_stages(), None) is not None
+
+    def already_published(self) -> RunResult | None:
+        """The current run, if this one would only copy it."""
+        current = self.ledger.current
+        if current is None or self._run_id or self.has_work():
+            return None
+        same = (
+            current.config | _ANY_CLUSTER == self.config.resolved() | _ANY_CLUSTER
+            and current.versions.get("source") == source_digest()
+            and current.shard_files() == self.ledger.reader().files
+            and all(
+                file_checksum(self.store.table_path(current, table.name)) == table.checksum
+                for table in current.tables
+            )
+        )
+        return self._result(current) if same else None
+
+    def begin(self) -> None:
+        name, game = self.config.name, self.config.heading.game
+        try:
+            self.ledger.folder.mkdir(parents=True, exist_ok=True)
+            run_id = self._run_id or self.store.new_run_id(name)
+        except OSError as error:
+            root = self.store.root
+            raise InputError(f"cannot write results to {root}: {error.strerror}") from error
+        self.manifest = Manifest(
+            name=name,
+            run_id=run_id,
+            game=game,
+            fresh=self._fresh,
+            owner=Owner.this_process(),
+            started=datetime.now(UTC),
+            config=self.config.resolved(),
+            versions=versions(self.config.game.revision),
+        )
+        self._save()
+
+    def stages(self) -> Iterator[tuple[str, list[Job]]]:
+        """Each stage's jobs, longest first. Record them all before asking for the next stage."""
+        game, run_id = self.config.game, self.manifest.run_id
+        for stage, entries in self.ledger.open_stages():
+            if len(self.manifest.shards) < len(self.ledger.entries):
+                self._save()
+            jobs = [
+                Job(game, e.shard, e.record.key, run_id, self.ledger.reader(e.shard.needs))
+                for e in sorted(entries, key=lambda entry: -entry.shard.work)
+            ]
+            yield stage, jobs
+            if self._bad_input:
+                raise InputError(self._bad_input)
+
+    def record(self, job: Job, outcome: ShardFile | Failure, attempts: int) -> None:
+        solved = isinstance(outcome, ShardFile)
+        record = self.ledger.settle(job.shard.name, "solved" if solved else "failed")
+        record.attempts = attempts
+        if isinstance(outcome, ShardFile):
+            record.stored = outcome
+            return
+        record.error, record.traceback = outcome.error, outcome.traceback
+        if outcome.bad_input:
+            self._bad_input = outcome.error
+        if self.ledger.counts["failed"] == 1 or time.monotonic() > self._saved + _SAVE_INTERVAL_S:
+            self._save()
+
+    def publish(self) -> None:
+        """Assemble and check the tables, then make them current in one step."""
+        from pipeline.assembly import assemble
+
+        if failed := [record for record in self.ledger.records() if record.status == "failed"]:
+            count, first = f"{len(failed)} of {len(self.ledger.entries)}", failed[0]
+            raise EdgebookError(f"{count} shards failed; {first.name}: {first.error}")
+        run = self.manifest
+        run.summary, run.tables = assemble(self.config, self.store, run, self.ledger.reader())
+        self.end("complete")
+        self.is_published = True
+
+    def end(self, status: RunStatus, error: str | None = None) -> None:
+        run = self.manifest
+        run.status, run.error, run.finished = status, error, datetime.now(UTC)
+        if status != "complete":
+            run.summary, run.tables = [], []
+        self._save()
+
+    def result(self) -> RunResult:
+        return self._result(self.manifest)
+
+    def _save(self) -> None:
+        self.manifest.shards = self.ledger.records()
+        self.store.save(self.manifest)
+        self._saved = time.monotonic()
+
+    def _result(self, run: Manifest) -> RunResult:
+        records, statuses = self.ledger.records(), self.ledger.counts
+        cpu_s = sum((r.stored.cpu_s for r in records if r.stored and r.status == "solved"), 0.0)
+        return RunResult(
+            name=run.name,
+            run_id=run.run_id,
+            status=run.status,
+            shards={"total": len(records)}
+            | {s: statuses[s] for s in ("solved", "reused", "failed")},
+            kernel_cpu_s=round(cpu_s, 6),
+            wall_s=round(time.monotonic() - self._started, 3),
+            summary={figure.metric: figure for figure in run.summary},
+            tables={table.name: self.store.table_path(run, table.name) for table in run.tables},
+            error=run.error,
+        )

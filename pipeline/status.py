@@ -1,0 +1,69 @@
+"""How far runs have got, read from their manifests and the shard files."""
+
+from dataclasses import dataclass
+
+from pipeline.store.folder import Store
+from pipeline.store.manifest import Manifest, RunStatus
+from pipeline.store.shards import files_by_key
+
+
+@dataclass(frozen=True)
+class FailedShard:
+    shard: str
+    stage: str
+    attempts: int
+    error: str | None
+    traceback: str | None
+
+
+@dataclass(frozen=True)
+class RunState:
+    name: str
+    run_id: str
+    status: RunStatus
+    current: bool  # whether queries see this run's tables
+    started: str
+    finished: str | None
+    shards: dict[str, int]  # total, solved, reused, failed, pending
+    failures: list[FailedShard]
+    error: str | None
+
+
+def run_states(store: Store, name: str | None = None) -> list[RunState]:
+    """Every run of one name, newest first; or each name's latest run and its current one."""
+    states = []
+    for stored in [store.latest(name).name] if name else store.names():
+        found_current = False
+        for age, run in enumerate(store.runs(stored)):
+            current = run.status == "complete" and not found_current
+            if name or age == 0 or current:
+                states.append(run_state(store, run, current=current))
+            found_current |= current
+            if found_current and not name:
+                break
+    return states
+
+
+def run_state(store: Store, run: Manifest, *, current: bool) -> RunState:
+    # A manifest is not rewritten for each shard, so the files tell what was solved since.
+    files = {} if run.status == "complete" else files_by_key(store.shard_folder(run.game))
+    counts = {"total": len(run.shards), "solved": 0, "reused": 0, "failed": 0, "pending": 0}
+    for shard in run.shards:
+        written = any(file.run_id == run.run_id for file in files.get(shard.key, []))
+        counts["solved" if written and shard.status == "pending" else shard.status] += 1
+    failures = [
+        FailedShard(shard.name, shard.stage, shard.attempts, shard.error, shard.traceback)
+        for shard in run.shards
+        if shard.status == "failed"
+    ]
+    return RunState(
+        run.name,
+        run.run_id,
+        run.real_status(),
+        current,
+        run.started.isoformat(timespec="seconds"),
+        run.finished.isoformat(timespec="seconds") if run.finished else None,
+        counts,
+        failures,
+        run.error,
+    )

@@ -1,0 +1,101 @@
+"""A run's record: what was asked, which shards answer it, and what it published."""
+
+import os
+import socket
+from datetime import datetime
+from typing import Any, Literal, Self
+
+import psutil
+from pydantic import BaseModel
+
+from pipeline.figures import Figure
+
+FORMAT_VERSION = 1
+
+RunStatus = Literal["running", "complete", "failed", "interrupted"]
+
+
+class ShardFile(BaseModel):
+    file: str  # within the game's shard folder
+    checksum: str
+    rows: int
+    bytes: int
+    worker: str
+    cpu_s: float
+
+
+class ShardRecord(BaseModel):
+    stage: str
+    name: str
+    key: str
+    status: Literal["pending", "solved", "reused", "failed"] = "pending"
+    stored: ShardFile | None = None
+    attempts: int = 0
+    error: str | None = None
+    traceback: str | None = None
+
+
+class Column(BaseModel):
+    name: str
+    type: str
+    meaning: str
+
+
+class TableRecord(BaseModel):
+    name: str
+    meaning: str
+    checksum: str
+    rows: int
+    columns: list[Column]
+
+
+class Owner(BaseModel):
+    """The process in charge of a run, which cannot record its own sudden death."""
+
+    host: str
+    pid: int
+    started: float
+
+    @classmethod
+    def this_process(cls) -> Self:
+        return cls(
+            host=socket.gethostname(), pid=os.getpid(), started=psutil.Process().create_time()
+        )
+
+    @property
+    def is_here(self) -> bool:
+        return self.host == socket.gethostname()
+
+    def is_gone(self) -> bool:
+        if not self.is_here:
+            return False
+        try:
+            process = psutil.Process(self.pid)
+            pid_reused = abs(process.create_time() - self.started) > 2
+            return pid_reused or process.status() == psutil.STATUS_ZOMBIE
+        except psutil.Error:
+            return True
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT_VERSION
+    name: str
+    run_id: str
+    game: str
+    status: RunStatus = "running"
+    error: str | None = None
+    fresh: bool
+    owner: Owner
+    started: datetime
+    finished: datetime | None = None
+    config: dict[str, Any]
+    versions: dict[str, str]
+    summary: list[Figure] = []
+    tables: list[TableRecord] = []
+    shards: list[ShardRecord] = []
+
+    def real_status(self) -> RunStatus:
+        return "interrupted" if self.status == "running" and self.owner.is_gone() else self.status
+
+    def shard_files(self) -> dict[str, str]:
+        return {shard.name: shard.stored.file for shard in self.shards if shard.stored}

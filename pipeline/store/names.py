@@ -1,0 +1,37 @@
+"""A run's name, which becomes a folder and a schema in SQL."""
+
+from pipeline.errors import InputError
+
+MAX_BYTES = 100
+_TAKEN_BY_SQL = ("main", "memory", "system", "temp", "information_schema", "pg_catalog")
+
+
+def sql_name(name: str) -> str:
+    return name.replace("-", "_")
+
+
+def quoted(identifier: str) -> str:
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+def as_typed_in_sql(name: str) -> str:
+    return sql_name(name) if sql_name(name).isidentifier() else quoted(sql_name(name))
+
+
+def same_name(first: str, second: str) -> bool:
+    """Whether SQL, which ignores case, could tell them apart."""
+    return sql_name(first).lower() == sql_name(second).lower()
+
+
+def checked_name(name: str) -> str:
+    if not name.isprintable() or {"/", "\\"} & set(name):
+        raise InputError(
+            f"{name!r:.60} cannot name a folder: it has a slash or a control character"
+        )
+    if not 0 < len(name.encode()) <= MAX_BYTES:
+        raise InputError(f"a name has 1 to {MAX_BYTES} bytes")
+    if name != name.strip() or name.startswith("."):
+        raise InputError(f"{name!r} starts with a dot, or starts or ends with a space")
+    if any(same_name(name, taken) for taken in _TAKEN_BY_SQL):
+        raise InputError(f"SQL reserves {name!r}; give the config another name")
+    return name

@@ -1,0 +1,148 @@
+"""The tables that span runs, built from manifests, and the catalogue of all tables."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pipeline.status import run_state
+from pipeline.store.folder import Store
+from pipeline.store.manifest import Column
+from pipeline.store.names import as_typed_in_sql
+
+Rows = Iterator[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    meaning: str
+    columns: list[Column]
+    rows: Callable[[Store], Rows]
+
+
+def _columns(*columns: tuple[str, str, str]) -> list[Column]:
+    shared = [("name", "VARCHAR", "the config's name"), ("run_id", "VARCHAR", "sorts by time")]
+    return [Column(name=n, type=kind, meaning=meaning) for n, kind, meaning in (*shared, *columns)]
+
+
+def _summary_rows(store: Store) -> Rows:
+    for run in filter(None, map(store.current, store.names())):
+        for figure in run.summary:
+            yield {"name": run.name, "run_id": run.run_id} | asdict(figure)
+
+
+def _run_rows(store: Store) -> Rows:
+    for name in store.names():
+        runs = list(store.runs(name))
+        current = next((run for run in runs if run.status == "complete"), None)
+        for run in reversed(runs):
+            state = run_state(store, run, current=run is current)
+            solved = (s.stored.cpu_s for s in run.shards if s.stored and s.status == "solved")
+            yield vars(state) | state.shards | {
+                "game": run.game,
+                "title": run.config["title"],
+                "started": run.started,
+                "finished": run.finished,
+                "shards": state.shards["total"],
+                "kernel_cpu_s": sum(solved),
+                "config": json.dumps(run.config),
+                "path": str(store.run_folder(name, run.run_id)),
+            }  # fmt: skip
+
+
+def _shard_rows(store: Store) -> Rows:
+    for name in store.names():
+        if run := store.current(name) or next(store.runs(name), None):
+            for shard in run.shards:
+                row = vars(shard) | {"name": name, "run_id": run.run_id, "shard": shard.name}
+                if shard.stored:
+                    path = store.shard_folder(run.game) / shard.stored.file
+                    row |= vars(shard.stored) | {"path": str(path)}
+                yield row
+
+
+SUMMARY = View(
+    "summary",
+    "the headline figures of each name's current run",
+    _columns(
+        ("metric", "VARCHAR", "the figure's name"),
+        ("value", "DOUBLE", "a fraction, never a percentage"),
+        ("exact", "VARCHAR", "the exact fraction, or null"),
+        ("unit", "VARCHAR", "what the value is measured in"),
+        ("method", "VARCHAR", "exact, or how it was approximated"),
+        ("error", "DOUBLE", "a bound on the error; 0 if exact"),
+        ("meaning", "VARCHAR", "the figure in words"),
+    ),
+    _summary_rows,
+)
+RUNS = View(
+    "runs",
+    "every run, finished or not",
+    _columns(
+        ("game", "VARCHAR", "the config's game"),
+        ("title", "VARCHAR", "the config's title"),
+        ("status", "VARCHAR", "running, complete, failed or interrupted"),
+        ("current", "BOOLEAN", "whether queries see this run's tables"),
+        ("started", "TIMESTAMP", "in UTC"),
+        ("finished", "TIMESTAMP", "in UTC"),
+        ("shards", "BIGINT", "shards in all"),
+        ("solved", "BIGINT", "shards solved by this run"),
+        ("reused", "BIGINT", "shards found already solved"),
+        ("failed", "BIGINT", "shards that failed every attempt"),
+        ("kernel_cpu_s", "DOUBLE", "CPU seconds spent solving and writing shards"),
+        ("error", "VARCHAR", "why the run failed"),
+        ("config", "VARCHAR", "the resolved config, as JSON"),
+        ("path", "VARCHAR", "the folder with its manifest and tables"),
+    ),
+    _run_rows,
+)
+SHARDS = View(
+    "shards",
+    "the shards of each name's current run, or of its latest if none is complete",
+    _columns(
+        ("stage", "VARCHAR", "the stage it belongs to"),
+        ("shard", "VARCHAR", "its name within the run"),
+        ("key", "VARCHAR", "the hash of all that decides its content"),
+        ("status", "VARCHAR", "solved, reused, failed or pending"),
+        ("path", "VARCHAR", "its Parquet file"),
+        ("checksum", "VARCHAR", "the start of the file's SHA-256"),
+        ("rows", "BIGINT", "rows in the file"),
+        ("bytes", "BIGINT", "the file's size"),
+        ("worker", "VARCHAR", "the host and process that solved it"),
+        ("cpu_s", "DOUBLE", "CPU seconds spent solving and writing it"),
+        ("attempts", "BIGINT", "how often this run tried it"),
+        ("error", "VARCHAR", "why it failed"),
+    ),
+    _shard_rows,
+)
+VIEWS = [SUMMARY, RUNS, SHARDS]
+
+
+@dataclass(frozen=True)
+class TableInfo:
+    sql: str  # how a query names it
+    meaning: str
+    rows: int | None
+    path: str | None
+    columns: list[dict[str, str]]  # name, type, meaning
+
+
+def catalogue(store: Store, name: str | None = None) -> list[TableInfo]:
+    """One name's tables; or every name's, and those that span runs."""
+    runs = [store.published(name)] if name else filter(None, map(store.current, store.names()))
+    found = [
+        TableInfo(
+            f"{as_typed_in_sql(run.name)}.{table.name}",
+            table.meaning,
+            table.rows,
+            str(store.table_path(run, table.name)),
+            [column.model_dump() for column in table.columns],
+        )
+        for run in runs
+        for table in run.tables
+    ]
+    for view in [] if name else VIEWS:
+        columns = [column.model_dump() for column in view.columns]
+        found.append(TableInfo(view.name, view.meaning, None, None, columns))
+    return found
