@@ -1,0 +1,24 @@
+"""Exact values, optimal strategies and house edges of card and dice games, as tables.
+
+>>> import edgebook
+>>> edgebook.run("holdem-bonus").summary["house_edge"].exact
+'578107733/28381438800'
+"""
+
+from edgebook.api import advise, configs, plan, query, resume, run, scan, status, tables
+from pipeline.errors import EdgebookError, InputError, RunError
+
+__all__ = [
+    "EdgebookError",
+    "InputError",
+    "RunError",
+    "advise",
+    "configs",
+    "plan",
+    "query",
+    "resume",
+    "run",
+    "scan",
+    "status",
+    "tables",
+]

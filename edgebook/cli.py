@@ -1,0 +1,42 @@
+"""The `edgebook` program: signals, errors and the exit status."""
+
+import io
+import logging
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from cyclopts import CycloptsError
+
+from edgebook.commands import app
+from edgebook.terminal.errors import report_error
+from pipeline.errors import InputError
+
+_BY_SIGNAL = 128
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(arguments: list[str]) -> int:
+    logging.getLogger("edgebook").setLevel("DEBUG" if "--debug" in arguments else "WARNING")
+    try:
+        tokens = [argument for argument in arguments if argument != "--debug"]
+        exit_status = app(tokens, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except CycloptsError as error:
+        return report_error(InputError(str(error)))
+    except KeyboardInterrupt:
+        print("edgebook: interrupted; solved shards are kept", file=sys.stderr)
+        return _BY_SIGNAL + signal.SIGINT
+    except BrokenPipeError:  # as under `| head`: there is no one left to tell
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BY_SIGNAL + signal.SIGPIPE
+    except Exception as error:
+        return report_error(error)
+    return exit_status or 0

@@ -1,0 +1,122 @@
+"""A query's rows as a table, CSV, JSON or Parquet. All but the table are streamed."""
+
+import csv
+import json
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from edgebook.terminal.text import plural, print_columns
+from pipeline.errors import InputError
+from pipeline.store.files import replacing
+
+TABLE_ROWS = 10_000
+_BATCH_ROWS = 65_536
+
+
+def export(rows: duckdb.DuckDBPyRelation, form: str | None, out: Path | None) -> None:
+    suffix = out.suffix.lower().removeprefix(".") if out else ""
+    form = form or (suffix if suffix in _WRITERS else "table")
+    if suffix == "xlsx":
+        raise InputError("xlsx is not supported yet; write csv or parquet")
+    if form == "parquet" and not out and sys.stdout.isatty():
+        raise InputError("Parquet is not for a terminal; add --out FILE")
+    with _printing_to(out):
+        _WRITERS[form](rows)
+
+
+@contextmanager
+def _printing_to(out: Path | None) -> Iterator[None]:
+    if out is None:
+        yield
+        return
+    try:
+        # A device or a pipe must be written to, not replaced.
+        special = out.exists() and not out.is_file()
+        with (
+            nullcontext(out) if special else replacing(out.resolve()) as path,
+            path.open("w", encoding="utf-8", newline="") as file,
+            redirect_stdout(file),
+        ):
+            yield
+    except OSError as error:
+        raise InputError(f"cannot write {out}: {error.strerror}") from error
+
+
+def _tuples(rows: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
+    while batch := rows.fetchmany(_BATCH_ROWS):  # type: ignore[operator]
+        yield from batch
+
+
+def _table(rows: duckdb.DuckDBPyRelation) -> None:
+    shown = list(islice(_tuples(rows), TABLE_ROWS + 1))
+    numeric = {n for row in shown for n, v in enumerate(row) if type(v) in (int, float, Decimal)}
+    cells = [["" if value is None else str(value) for value in row] for row in shown[:TABLE_ROWS]]
+    print_columns([rows.columns, *cells], right=numeric, header=True)
+    if len(shown) > TABLE_ROWS:
+        print(
+            f"The first {plural(TABLE_ROWS, 'row')}; --format csv gives them all.", file=sys.stderr
+        )
+
+
+def _csv(rows: duckdb.DuckDBPyRelation) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(rows.columns)
+    writer.writerows(_tuples(rows))
+
+
+def _json(rows: duckdb.DuckDBPyRelation) -> None:
+    names = _distinct(rows.columns)
+    sys.stdout.write("[")
+    for n, row in enumerate(_tuples(rows)):
+        sys.stdout.write(",\n " * bool(n) + json.dumps(_plain(dict(zip(names, row, strict=True)))))
+    print("]")
+
+
+def _plain(value: object) -> object:
+    match value:
+        case float():
+            return value if math.isfinite(value) else None
+        case Decimal():
+            return int(value) if value == value.to_integral_value() else float(value)
+        case dict():
+            return {str(key): _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+    return value if isinstance(value, int | str | None) else str(value)
+
+
+def _parquet(rows: duckdb.DuckDBPyRelation) -> None:
+    # Through Arrow, because DuckDB's own writer would turn a sum of integers into a float.
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    batches, names = rows.to_arrow_reader(_BATCH_ROWS), _distinct(rows.columns)
+    schema = pa.schema(zip(names, batches.schema.types, strict=True))
+    try:
+        with pq.ParquetWriter(sys.stdout.buffer, schema, compression="zstd") as writer:
+            for batch in batches:
+                writer.write_batch(batch.rename_columns(names))
+    except (pa.ArrowException, OSError) as error:
+        if getattr(error, "errno", None):
+            raise
+        raise InputError(f"bad SQL: {' '.join(str(error).split())}") from error
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A join can give two columns one name, and neither may be lost."""
+    distinct: list[str] = []
+    for name in names:
+        spellings = (f"{name}_{n}" if n else name for n in range(len(names)))
+        distinct.append(next(spelling for spelling in spellings if spelling not in distinct))
+    return distinct
+
+
+_WRITERS = {"table": _table, "csv": _csv, "json": _json, "parquet": _parquet}

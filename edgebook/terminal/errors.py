@@ -1,0 +1,20 @@
+"""An error as one line on standard error, and the exit status that goes with it."""
+
+import logging
+import sys
+import traceback
+
+from edgebook.terminal.text import printable
+from pipeline.errors import EdgebookError, InputError, one_line
+
+log = logging.getLogger("edgebook")
+
+
+def report_error(error: Exception) -> int:
+    message = one_line(error)
+    if log.isEnabledFor(logging.DEBUG):
+        traceback.print_exception(error)
+    elif not isinstance(error, EdgebookError):
+        message += " (--debug shows where)"
+    print(f"edgebook: {printable(message)}", file=sys.stderr)
+    return 2 if isinstance(error, InputError) else 1

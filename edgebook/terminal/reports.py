@@ -1,0 +1,104 @@
+"""Each command's answer, for people to read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from edgebook.terminal.text import plural, print_columns, printable
+from pipeline.figures import Advice, Figure, is_percentage, size_text
+
+if TYPE_CHECKING:
+    from pipeline.forecast import Forecast
+    from pipeline.run import RunResult
+    from pipeline.status import RunState
+    from pipeline.views import TableInfo
+
+_FAILURES_SHOWN = 10
+
+
+def _number(value: float, unit: str) -> str:
+    if is_percentage(unit):
+        return f"{value:.6%}"
+    return f"{value:,.0f}" if value.is_integer() and abs(value) > 99 else f"{value:.6f}"
+
+
+def _accuracy(figure: Figure) -> str:
+    if figure.exact is None:
+        return f"within {figure.error:.1e}: {figure.method}"
+    return f"exactly {figure.exact}" if "/" in figure.exact and len(figure.exact) < 40 else "exact"
+
+
+def show_run(run: RunResult) -> None:
+    counts = ", ".join(
+        f"{run.shards[s]:,} {s}" for s in ("solved", "reused", "failed") if run.shards[s]
+    )
+    print(
+        f"{run.name}: {run.status} in {run.wall_s:.1f} s; {plural(run.shards['total'], 'shard')} "
+        f"({counts or 'none solved'}), {run.kernel_cpu_s:.2f} CPU-seconds of solving"
+    )
+    if run.tables:
+        print()
+        rows = [
+            (f.metric, _number(f.value, f.unit), f.unit.removeprefix("fraction "), _accuracy(f))
+            for f in run.summary.values()
+        ]
+        print_columns(rows, right=[1], indent=2)
+        print(f"\nTables: {', '.join(run.tables)}")
+        print(f"    in: {printable(str(run.tables['summary'].parent))}")
+
+
+def show_plan(plan: Forecast) -> None:
+    total, to_solve = plan.shards["total"], plan.shards["to_solve"]
+    print(f"{plan.name}: {plural(total, 'shard')}, {to_solve:,} to solve")
+    rows = [("stage", "shards", "to solve", "why")]
+    for stage in plan.stages:
+        why = ", ".join(f"{reason} ({count:,})" for reason, count in stage.reasons.items())
+        rows.append((stage.name, f"{stage.shards:,}", f"{stage.to_solve:,}", why or "all stored"))
+    print_columns(rows, right=[1, 2], header=True, indent=2)
+    memory, disk = size_text(plan.memory_bytes), size_text(plan.disk_bytes)
+    print(f"About {memory} of memory a worker, and {disk} of disk.")
+    if plan.refusal:
+        print(f"`run` would refuse: it {printable(plan.refusal)}.")
+
+
+def show_status(states: Sequence[RunState]) -> None:
+    rows = [("name", "run", "shards done", "failed", "status")]
+    for run in states:
+        done = f"{run.shards['solved'] + run.shards['reused']:,}/{run.shards['total']:,}"
+        status = run.status + " (current)" * run.current
+        rows.append((run.name, run.run_id, done, f"{run.shards['failed']:,}", status))
+    print_columns(rows, right=[2, 3], header=True)
+    for run in states:
+        if run.error or run.failures:
+            print(f"\n{run.name} {run.run_id}: {printable(run.error or 'some shards have failed')}")
+            shown = run.failures[:_FAILURES_SHOWN]
+            print_columns(
+                [(f.shard, plural(f.attempts, "attempt"), f.error or "") for f in shown], indent=2
+            )
+            if run.failures != shown:
+                print(f"  and {len(run.failures) - len(shown):,} more; --json lists them all")
+
+
+def show_tables(tables: Sequence[TableInfo]) -> None:
+    for n, table in enumerate(tables):
+        size = "" if table.rows is None else f" ({plural(table.rows, 'row')})"
+        print("\n" * bool(n) + f"{table.sql}: {table.meaning}{size}")
+        print_columns([(c["name"], c["type"], c["meaning"]) for c in table.columns], indent=2)
+
+
+def show_advice(advice: Advice) -> None:
+    given = ((key, value) for key, value in advice.position.items() if value is not None)
+    print(", ".join(f"{key} {value}".removesuffix(".0") for key, value in given))
+    rows = [
+        (
+            move.action,
+            _number(move.value, advice.unit),
+            advice.unit,
+            f"exactly {move.exact}" if move.exact else "",
+        )
+        for move in advice.moves
+    ]
+    print_columns(rows, right=[1], indent=2)
+    if advice.error:
+        print(f"Within {advice.error:.1e}: {advice.method}.")
