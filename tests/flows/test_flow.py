@@ -1,0 +1,133 @@
+"""The real flow on a real cluster: every game's conformance, then faults."""
+
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import edgebook
+from flows.launch import launch
+from flows.runtime import Runtime
+from pipeline.config.model import load_config
+from pipeline.errors import InputError, RunError
+from pipeline.forecast import forecast
+from pipeline.games import GAMES
+from pipeline.progress import Observer
+from pipeline.run import Run
+from pipeline.store.folder import Store
+from tests.helpers import toy_config, wait_until
+
+# Every registered game needs a quick config here.
+SAMPLES = {
+    "holdem": lambda: load_config(
+        "holdem-bonus", {"output.strategy": "flop", "output.hands": "AA"}
+    ),
+    "toy": lambda: toy_config(side=4, halve_below=4),
+}
+
+
+@pytest.fixture(scope="module")
+def runtime():
+    with Runtime() as shared:
+        yield shared
+
+
+@pytest.fixture
+def faults(tmp_path):
+    (tmp_path / "faults").mkdir()
+    return tmp_path / "faults"
+
+
+class Interrupter(Observer):
+    def advance(self, progress):
+        if progress.shards_done >= 2:
+            raise KeyboardInterrupt
+
+
+def contents(run):
+    tables = {name: pl.read_parquet(path) for name, path in run.tables.items()}
+    return {name: rows.drop("run_id", strict=False).rows() for name, rows in tables.items()}
+
+
+def run_toy(runtime, store, **keys):
+    return launch(Run(toy_config(**keys).on(2), store), runtime, Observer())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_gives_one_answer_however_it_is_run(game, runtime, tmp_path):
+    config, clean, broken = SAMPLES[game](), Store(tmp_path / "clean"), Store(tmp_path / "broken")
+    planned = forecast(config, clean).shards
+    assert planned["to_solve"] == planned["total"] > 2
+    assert not clean.root.exists()
+
+    with pytest.raises(KeyboardInterrupt):
+        launch(Run(config.on(2), broken), runtime, Interrupter())
+    (state,) = edgebook.status(results=broken.root)
+    assert (state.status, state.current) == ("interrupted", False)
+
+    resumed = launch(Run.resuming(config.name, broken, 2), runtime, Observer())
+    assert resumed.run_id == state.run_id
+    assert resumed.shards["reused"] >= 2
+
+    alone = launch(Run(config.on(1), clean), runtime, Observer())
+    assert contents(alone) == contents(resumed)
+    assert (
+        edgebook.query("SELECT count(DISTINCT worker) FROM shards", results=clean.root).item() == 1
+    )
+    assert forecast(config, clean).shards["to_solve"] == 0
+
+
+def test_prefect_records_a_task_for_each_stage(runtime, store):
+    run = run_toy(runtime, store, name="{braces}", side=2)
+    from prefect import get_client
+    from prefect.client.schemas.filters import FlowRunFilter
+
+    with get_client(sync_client=True) as prefect:
+        ours = FlowRunFilter(name={"any_": [f"{{braces}} {run.run_id}"]})
+        (flow_run,) = prefect.read_flow_runs(flow_run_filter=ours)
+        assert flow_run.state.is_completed()
+        stages = {"diagonal 0", "diagonal 1", "diagonal 2", "publish"}
+        wait_until(
+            lambda: {t.name for t in prefect.read_task_runs(flow_run_filter=ours)} == stages, 30
+        )
+
+
+def test_a_passing_fault_is_retried(runtime, store, faults):
+    (faults / "flake 1,1").touch()
+    assert run_toy(runtime, store, faults=str(faults)).status == "complete"
+    assert edgebook.query("SELECT shard, attempts FROM shards WHERE attempts > 1").rows() == [
+        ("1,1", 2)
+    ]
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("raise", "a lasting fault"), ("die", "worker died")])
+def test_a_lasting_fault_stops_only_what_needs_that_shard(runtime, store, faults, fault, cause):
+    good = run_toy(runtime, store)
+    (faults / f"{fault} 0,1").touch()
+    with pytest.raises(RunError, match=f"1 of 9 shards failed; 0,1: .*{cause}"):
+        run_toy(runtime, store, faults=str(faults))
+    failed, current = edgebook.status()
+    assert failed.shards == {"total": 9, "solved": 3, "reused": 0, "failed": 1, "pending": 5}
+    assert (failed.failures[0].shard, failed.failures[0].attempts) == ("0,1", 3)
+    assert (current.run_id, current.current) == (good.run_id, True)
+
+    (faults / f"{fault} 0,1").unlink()
+    resumed = launch(Run.resuming("toy", store, 2), runtime, Observer())
+    assert resumed.shards == {"total": 9, "solved": 6, "reused": 3, "failed": 0}
+    assert contents(resumed) == contents(good)
+
+
+def test_resuming_a_fresh_run_stays_fresh(runtime, store, faults):
+    run_toy(runtime, store, faults=str(faults))
+    Path(faults / "raise 2,2").touch()
+    with pytest.raises(RunError):
+        launch(Run(toy_config(faults=str(faults)).on(2), store, fresh=True), runtime, Observer())
+    Path(faults / "raise 2,2").unlink()
+    assert launch(Run.resuming("toy", store, 2), runtime, Observer()).shards["solved"] == 1
+
+
+def test_rules_that_a_solver_refuses_are_bad_input_and_not_retried(runtime, store, faults):
+    (faults / "refuse 1,0").touch()
+    with pytest.raises(InputError, match="make no sense"):
+        run_toy(runtime, store, faults=str(faults))
+    assert edgebook.status()[0].failures[0].attempts == 1

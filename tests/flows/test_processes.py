@@ -1,0 +1,91 @@
+"""The command as a process: however it ends, nothing is left and nothing is lost."""
+
+import json
+import os
+import signal
+import socket
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+import edgebook
+from flows.child import Child, _is_alive
+from pipeline.errors import EdgebookError, InputError
+from tests.helpers import command, start_command, wait_until
+
+
+@pytest.fixture
+def faults(tmp_path):
+    (tmp_path / "faults").mkdir()
+    (tmp_path / "tmp").mkdir()
+    Path("toy.toml").write_text(f"game = 'toy'\nfaults = '{tmp_path / 'faults'}'")
+    return tmp_path / "faults"
+
+
+def test_ctrl_c_then_sigterm_then_kill_then_the_same_answer(faults, tmp_path):
+    for number, shard in [(signal.SIGINT, "1,0"), (signal.SIGTERM, "1,1"), (signal.SIGKILL, "2,2")]:
+        (faults / f"wait {shard}").touch()
+        process = start_command("run", "toy.toml", "--workers", "2", TMPDIR=str(tmp_path / "tmp"))
+        try:
+            wait_until((faults / "waiting").exists)
+            family = psutil.Process(process.pid).children(recursive=True)
+            assert len(family) >= 4  # the server, the cluster and two workers
+            sockets = [s for member in family for s in member.net_connections("inet")]
+            assert {s.laddr.ip for s in sockets} == {"127.0.0.1"}
+            assert edgebook.status("toy")[0].status == "running"
+            with pytest.raises(InputError, match="still running"):
+                edgebook.resume("toy")
+        finally:
+            process.send_signal(number)
+        _, err = process.communicate(timeout=60)
+        wait_until(lambda family=family: not any(map(_is_alive, family)), 10)
+        assert "Traceback" not in err
+        assert process.returncode == (-9 if number == signal.SIGKILL else 130)
+        assert edgebook.status("toy")[0].status == "interrupted"
+        assert not list((tmp_path / "tmp").iterdir())
+        for fault in faults.iterdir():
+            fault.unlink()
+
+    exit_status, out, _ = command("run", "toy.toml", "--json")
+    run = json.loads(out)
+    assert (exit_status, run["summary"]["answer"]["exact"]) == (0, "6")
+    assert run["shards"] == {"total": 9, "solved": 1, "reused": 8, "failed": 0}
+
+
+def test_a_failed_run_exits_1_and_the_next_config_still_runs(faults):
+    (faults / "raise 2,2").touch()
+    Path("other.toml").write_text("game = 'toy'")
+    exit_status, out, err = command("run", "toy.toml", "other.toml", "--json")
+    assert exit_status == 1
+    assert [json.loads(line)["status"] for line in out.splitlines()] == ["failed", "complete"]
+    assert "edgebook: toy: 1 of 9 shards failed; 2,2: ArithmeticError: a lasting fault\n" in err
+    assert "Traceback" not in err
+    assert "2,2  3 attempts  ArithmeticError: a lasting fault" in command("status", "toy")[1]
+
+
+def test_the_users_prefect_server_is_used_when_there_is_one(faults):
+    server = Child("Prefect server", ["flows.local_server"], os.environ | {"DO_NOT_TRACK": "1"})
+    try:
+        assert command("run", "toy.toml", PREFECT_API_URL=server.address())[0] == 0
+        (flow_run,) = httpx.post(f"{server.address()}/flow_runs/filter", trust_env=False).json()
+    finally:
+        server.stop()
+    assert (flow_run["state_type"], flow_run["parameters"]["name"]) == ("COMPLETED", "toy")
+
+
+def test_a_prefect_server_that_does_not_answer_is_named(faults):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}/api"
+        exit_status, _, err = command("run", "toy.toml", PREFECT_API_URL=url)
+    assert exit_status == 1
+    assert f"the Prefect server at {url} does not answer" in err
+
+
+def test_a_child_that_cannot_start_says_why():
+    child = Child("helper", ["no_such_module"], {})
+    with pytest.raises(EdgebookError, match=r"the helper did not start: .*no_such_module"):
+        child.address()
+    child.stop()

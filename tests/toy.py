@@ -1,0 +1,122 @@
+"""A game with every shape of plan, and faults on request. `python -m tests.toy` is the command.
+
+It counts paths across a grid: a wavefront of cells, each needing two earlier ones. Then it halves
+the count, a stage at a time, until it is below `halve_below`.
+
+Faults are files in the folder `faults`, named `<fault> <shard>`: `raise`, `flake` (raise once),
+`die` (kill the worker), `refuse` (bad input) and `wait` (until the file is removed).
+"""
+
+import os
+import signal
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.config.section import Section
+from pipeline.errors import InputError, require
+from pipeline.figures import Advice, Move, exact_figure
+from pipeline.game import Game, Plan, Results, Shard, Stage, Table
+
+REGISTRY = {"toy": "tests.toy:Toy"}
+
+
+class Spec(Section):
+    side: int = 3
+    start: int = 1
+    halve_below: int = 0
+    faults: str = ""
+    memory: int = 1
+    disk: int = 1
+    fail_check: bool = False
+
+
+class Position(Section):
+    cell: str
+
+
+@dataclass(frozen=True)
+class Sum:
+    name: str
+    plus: int
+    divide: int
+    faults: str
+
+
+class Toy(Game):
+    revision = 1
+    spec = Spec
+    position = Position
+
+    def plan(self, spec):
+        def cell(x, y):
+            needs = [f"{a},{b}" for a, b in ((x - 1, y), (x, y - 1)) if min(a, b) >= 0]
+            return Shard(
+                f"{x},{y}", Sum(f"{x},{y}", 0 if needs else spec.start, 1, spec.faults), needs
+            )
+
+        stages = [
+            Stage(
+                f"diagonal {d}",
+                [cell(x, d - x) for x in range(spec.side) if 0 <= d - x < spec.side],
+            )
+            for d in range(2 * spec.side - 1)
+        ]
+        return Plan(stages, spec.memory, spec.disk)
+
+    def extend(self, spec, solved):
+        last = solved.names[-1]
+        if not spec.halve_below or total(solved, last) < spec.halve_below:
+            return []
+        name = f"half {len(solved.names)}"
+        return [Stage(name, [Shard(name, Sum(name, 0, 2, spec.faults), [last])])]
+
+    def solver(self):
+        return solve
+
+    def assemble(self, spec, solved):
+        answer = exact_figure("answer", total(solved, solved.names[-1]), "paths", "the last total")
+        columns = {"cell": "its name", "total": "paths to it"}
+        return Results([answer], [Table("cells", "each cell", columns, solved.scan(solved.names))])
+
+    def check(self, spec, summary, tables):
+        require(not spec.fail_check, "the toy is content")
+
+    def advise(self, spec, position, solved):
+        return Advice(
+            {"cell": position.cell}, [Move("stay", total(solved(), position.cell))], "paths"
+        )
+
+
+def total(solved, name):
+    return solved.read(name)["total"][0].as_py()
+
+
+def solve(task, inputs):
+    import pyarrow as pa
+
+    def fault(kind):
+        return task.faults and Path(task.faults, f"{kind} {task.name}").exists()
+
+    if fault("flake"):
+        Path(task.faults, f"flake {task.name}").unlink()
+        raise OSError("a passing fault")
+    if fault("raise"):
+        raise ArithmeticError("a lasting fault")
+    if fault("refuse"):
+        raise InputError("these rules make no sense")
+    if fault("die"):
+        os.kill(os.getpid(), signal.SIGKILL)
+    while fault("wait"):
+        Path(task.faults, "waiting").touch()
+        time.sleep(0.02)
+    paths = task.plus + sum(total(inputs, name) for name in inputs.names)
+    return pa.table({"cell": [task.name], "total": [paths // task.divide]})
+
+
+if __name__ == "__main__":
+    from edgebook.cli import main
+    from pipeline.games import GAMES
+
+    GAMES.update(REGISTRY)
+    main()
