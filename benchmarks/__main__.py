@@ -1,0 +1,28 @@
+"""`python3 start.py bench [NAME]...` prints each target and what was measured. Exit 1 on a miss."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import holdem
+
+BENCHMARKS = {"holdem": holdem.outcomes}
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(BENCHMARKS):
+        sys.exit(f"The benchmarks are: {', '.join(BENCHMARKS)}")
+    all_met = True
+    for name in names or BENCHMARKS:
+        with TemporaryDirectory(prefix="edgebook-bench-") as results:
+            for outcome in BENCHMARKS[name](Path(results)):
+                print(
+                    f"{'ok  ' if outcome.met else 'MISS'} {outcome.claim}: {outcome.measured}",
+                    flush=True,
+                )
+                all_met &= outcome.met
+    sys.exit(0 if all_met else 1)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,31 @@
+"""Hold'em's solving time against the plain enumerator, and a worker's memory."""
+
+import time
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import edgebook
+from benchmarks.measure import Outcome, measure_run, memory, speed_up
+from benchmarks.plain_holdem import value_of_betting
+from pipeline.notation.cards import parse_cards
+
+SAMPLE = 169  # starts that the baseline solves; with a card seen, its time is scaled up to all
+
+
+def outcomes(results: Path) -> Iterator[Outcome]:
+    value_of_betting((0, 1), None)  # compile
+    for name in ("holdem-bonus", "holdem-bonus-exposed"):
+        cost = measure_run(name, results)
+        starts = edgebook.scan(name, "preflop", results=results).collect()
+        sample = starts.sample(SAMPLE, seed=0).select("cards", "dealer_card", "exact_bet")
+        began = time.process_time()
+        for cards, dealer_card, exact in sample.rows():
+            first, second = parse_cards(cards)
+            seen = parse_cards(dealer_card)[0] if dealer_card else None
+            if value_of_betting((first, second), seen) != Fraction(exact):
+                raise SystemExit(f"{name} and its baseline disagree on {cards}")
+        baseline_s = (time.process_time() - began) * len(starts) / SAMPLE
+        yield speed_up(name, baseline_s, cost.kernel_cpu_s, 25)
+        yield memory(f"{name}, a worker", cost.worker_bytes, 500)
+        yield Outcome(f"{name}, the whole command", f"{cost.wall_s:.1f} s", True)
