@@ -38,7 +38,9 @@ def install(extras: str) -> None:
 
     # uv is many times faster, but only pip reads a mirror from pip's own settings.
     project = ("--editable", f".{extras}")
-    if not ((installs("pip", "uv") and installs("uv pip", *project)) or installs("pip", *project)):
+    # uv leaves bytecode to the first import; if that may not write it, every run would recompile.
+    for_uv = (*project, "--compile-bytecode") if sys.dont_write_bytecode else project
+    if not ((installs("pip", "uv") and installs("uv pip", *for_uv)) or installs("pip", *project)):
         sys.exit("The installation failed; the installer's message is above.")
     for stale in ENVIRONMENT.glob(f"installed{extras.replace('[', '[[]')}-*"):
         stale.unlink()

@@ -7,7 +7,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from cyclopts import CycloptsError
+from cyclopts import CycloptsError, UnusedCliTokensError
 
 from edgebook.commands import app
 from edgebook.terminal.errors import report_error
@@ -29,6 +29,11 @@ def execute(arguments: list[str]) -> int:
         tokens = [argument for argument in arguments if argument != "--debug"]
         exit_status = app(tokens, exit_on_error=False, print_error=False)
         sys.stdout.flush()
+    except UnusedCliTokensError as error:
+        stray = " ".join(error.unused_tokens or [])
+        return report_error(
+            InputError(f"unexpected {stray!r}; put quotes around a value with spaces")
+        )
     except CycloptsError as error:
         return report_error(InputError(str(error)))
     except KeyboardInterrupt:

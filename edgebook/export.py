@@ -1,4 +1,4 @@
-"""A query's rows as a table, CSV, JSON or Parquet. All but the table are streamed."""
+"""A query's rows as a table, CSV, JSON or Parquet."""
 
 import csv
 import json
@@ -7,9 +7,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
@@ -50,13 +49,8 @@ def _printing_to(out: Path | None) -> Iterator[None]:
         raise InputError(f"cannot write {out}: {error.strerror}") from error
 
 
-def _tuples(rows: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
-    while batch := rows.fetchmany(_BATCH_ROWS):  # type: ignore[operator]
-        yield from batch
-
-
 def _table(rows: duckdb.DuckDBPyRelation) -> None:
-    shown = list(islice(_tuples(rows), TABLE_ROWS + 1))
+    shown = rows.limit(TABLE_ROWS + 1).fetchall()
     numeric = {n for row in shown for n, v in enumerate(row) if type(v) in (int, float, Decimal)}
     cells = [["" if value is None else str(value) for value in row] for row in shown[:TABLE_ROWS]]
     print_columns([rows.columns, *cells], right=numeric, header=True)
@@ -66,16 +60,23 @@ def _table(rows: duckdb.DuckDBPyRelation) -> None:
         )
 
 
+def _rows(rows: duckdb.DuckDBPyRelation) -> Iterator[tuple[object, ...]]:
+    """Runs the query at once, so that one which fails has printed nothing."""
+    rest = rows.iter_rows(_BATCH_ROWS)
+    return chain(list(islice(rest, 1)), rest)
+
+
 def _csv(rows: duckdb.DuckDBPyRelation) -> None:
+    body = _rows(rows)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(rows.columns)
-    writer.writerows(_tuples(rows))
+    writer.writerows(body)
 
 
 def _json(rows: duckdb.DuckDBPyRelation) -> None:
-    names = _distinct(rows.columns)
+    names, body = _distinct(rows.columns), _rows(rows)
     sys.stdout.write("[")
-    for n, row in enumerate(_tuples(rows)):
+    for n, row in enumerate(body):
         sys.stdout.write(",\n " * bool(n) + json.dumps(_plain(dict(zip(names, row, strict=True)))))
     print("]")
 

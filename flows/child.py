@@ -31,7 +31,10 @@ class Child:
         """Start `python -m ARGUMENTS` in a scratch folder, without waiting for it."""
         self._role = role
         self._scratch = Path(tempfile.mkdtemp(prefix="edgebook-"))
-        paths = [str(Path(__file__).parents[1]), *environment.get("PYTHONPATH", "").split(os.pathsep)]
+        paths = [
+            str(Path(__file__).parents[1]),
+            *environment.get("PYTHONPATH", "").split(os.pathsep),
+        ]
         search_path = os.pathsep.join(str(Path(path).absolute()) for path in paths if path)
         with (self._scratch / _LOG).open("wb") as log:
             self._process = subprocess.Popen(

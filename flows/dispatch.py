@@ -13,7 +13,7 @@ ATTEMPTS = 3
 
 def solve_jobs(client: Client, jobs: list[Job]) -> Iterator[tuple[Job, ShardFile | Failure, int]]:
     """Each job with its last outcome and the attempts it took, as they finish."""
-    running: dict[Future[object], tuple[Job, int]] = {}
+    running: dict[Future[ShardFile | Failure], tuple[Job, int]] = {}
     finishing = as_completed(loop=client.loop, with_results=True, raise_errors=False)
 
     def submit(batch: list[Job], attempt: int) -> None:

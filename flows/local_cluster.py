@@ -27,7 +27,7 @@ _DASK_SETTINGS = {
 async def serve(workers: int, game: str, announce: Callable[[str], object]) -> None:
     import dask
 
-    dask.config.set(_DASK_SETTINGS)
+    dask.config.set(_DASK_SETTINGS, temporary_directory=str(Path.cwd()))
     from dask.system import CPU_COUNT
     from distributed import LocalCluster
 
@@ -39,7 +39,6 @@ async def serve(workers: int, game: str, announce: Callable[[str], object]) -> N
         protocol="tcp://",
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        local_directory=str(Path.cwd()),
         silence_logs=logging.WARNING,
         preload=[f"from flows.local_cluster import warm_up\nwarm_up({game!r})"],
         asynchronous=True,

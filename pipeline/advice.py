@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pipeline.config.model import Config, load_config, restore_config
 from pipeline.config.section import SectionError, validate
-from pipeline.errors import InputError
+from pipeline.errors import InputError, suggest
 from pipeline.figures import Advice
 from pipeline.ledger import Ledger
 from pipeline.store.folder import Store
@@ -21,6 +21,9 @@ def advise(
         position = validate(config.game.position, options)
     except SectionError as error:
         message = error.naming(_flag(error.path[0]) if error.path else "", "option")
+        if error.unknown:
+            flag = _flag(error.path[0])
+            message = f"unknown option {flag!r}; {suggest(flag, map(_flag, fields))}"
         if not options:
             usage = (f"{_flag(key)} ({field.description})" for key, field in fields.items())
             message = f"advise {config.name} takes {', '.join(usage)}"

@@ -49,7 +49,7 @@ def _solve_and_write(job: Job) -> ShardFile:
         start = time.process_time()
 
         def cpu_s() -> float:
-            return time.process_time() - start - compilations.cpu_s
+            return round(time.process_time() - start - compilations.cpu_s, 6)
 
         rows = solve(job.shard.task, job.inputs)
         return write_shard(rows, job.inputs.folder, job.key, job.run_id, worker, cpu_s)

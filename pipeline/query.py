@@ -14,8 +14,9 @@ from pipeline.store.folder import Store
 from pipeline.store.names import as_typed_in_sql, quoted, sql_name
 from pipeline.views import VIEWS
 
-# The rest could write files or load code. CREATE and SET reach only the in-memory database.
-_ALLOWED = ("SELECT", "EXPLAIN", "CREATE", "SET", "CALL", "PRAGMA")
+# The rest could write files or load code. CREATE and SET reach only the in-memory database,
+# and MULTI is what PIVOT becomes.
+_ALLOWED = ("SELECT", "EXPLAIN", "CREATE", "SET", "CALL", "PRAGMA", "MULTI")
 _ARROW_TYPES = {
     "VARCHAR": pa.string(),
     "DOUBLE": pa.float64(),

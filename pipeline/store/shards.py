@@ -70,7 +70,7 @@ def write_shard(
         store_schema=False,
     ) as writer:
         writer.write_table(rows)
-        writer.add_key_value_metadata({"key": key, "worker": worker, "cpu_s": f"{cpu_s():.6f}"})
+        writer.add_key_value_metadata({"key": key, "worker": worker, "cpu_s": str(cpu_s())})
     content = memoryview(sink.getvalue())
     digest = checksum(content)
     file = f"{key}-{run_id}-{digest}.parquet"
