@@ -94,4 +94,6 @@ def _cause(error: duckdb.Error, store: Store, tables: list[str]) -> str:
         return f"no table is named {name!r}; {suggest(name, qualified or tables)}"
     if 'near "-"' in message:
         message += "; in SQL, write a name's - as _"
+    if 'near "."' in message:
+        message += '; a name that is an SQL word needs quotes, as in "full".summary'
     return f"bad SQL: {message}"

@@ -12,7 +12,7 @@ STREETS = {"flop": 3, "turn": 4}
 
 _WORKER_BYTES = 350_000_000
 _BYTES_A_START = 4_000
-_BYTES_A_BOARD = 30  # in its shard, and again in the table
+_BYTES_A_BOARD = 24  # in its shard, and again in the table
 _BOARDS_A_START = 6_000  # cost as much to write as one start does to solve
 
 
