@@ -1,0 +1,164 @@
+"""Solve a block of scores, given the values of holding beyond it.
+
+A couple depends only on couples with a larger sum, so the block goes by descending diagonals.
+Within a couple there is one unknown, the second side's starting value, and both turns are piecewise
+linear in it. Each pass finds the best moves at a guess and solves the linear equations that they
+give. That is Newton's method; a bracket keeps it from cycling.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.jit import kernel
+from kernels.pig.policy import BEST, TURN_BITS, Policy, from_marks
+from kernels.pig.roll import Roll
+from kernels.pig.turns import Lanes, Side, best_turns, new_lanes, policy_turns
+from kernels.simd import LANES
+
+_TOLERANCE = 2.0**-49  # relative
+_MAX_PASSES = 200
+
+
+class NobodyWinsError(ArithmeticError):
+    """Neither turn of some couple has a chance of success that floating point can hold."""
+
+
+class Block(NamedTuple):
+    residual: float  # the largest of the Bellman equations'
+    policies: tuple[Policy, Policy]  # each side's, over the block's own pairs
+
+
+def new_side(target: int, banks: range, others: range, won: float, policy: Policy = BEST) -> Side:
+    after_hold = np.zeros((target - banks.start, len(others) + LANES))
+    return Side(banks.start, len(banks), won, after_hold, np.zeros(len(others) + LANES), policy)
+
+
+def start_values(side: Side, other: Side) -> NDArray[np.float64]:
+    """[bank, opponent] over a solved block. One side's start is the other's hold, negated."""
+    return -other.after_hold[: other.banks, : side.banks].T
+
+
+def solve_block(first: Side, second: Side, roll: Roll) -> Block:
+    """Fill in both sides' `after_hold` for their own banks."""
+    residual, first_marks, second_marks = _solve_diagonals(
+        first, second, roll, new_lanes(first, roll), new_lanes(second, roll)
+    )
+    if np.isnan(residual):
+        raise NobodyWinsError
+    if np.isinf(residual):
+        raise ArithmeticError(f"a couple of scores did not converge in {_MAX_PASSES} passes")
+
+    def policy(side: Side, marks: NDArray[np.int64]) -> Policy:
+        return (
+            side.policy
+            if len(side.policy.offsets)
+            else from_marks(marks, first.banks * second.banks)
+        )
+
+    return Block(residual, (policy(first, first_marks), policy(second, second_marks)))
+
+
+@kernel
+def _solve_diagonals(
+    first: Side, second: Side, roll: Roll, ours: Lanes, theirs: Lanes
+) -> tuple[float, NDArray[np.int64], NDArray[np.int64]]:
+    our_marks, their_marks = [0][:0], [0][:0]
+    worst = 0.0
+    for total in range(first.banks + second.banks - 2, -1, -1):
+        stop = min(total + 1, second.banks)
+        for column in range(max(0, total - first.banks + 1), stop, LANES):
+            row, count = total - column, min(LANES, stop - column)
+            residual = _solve_run(first, second, roll, row, column, count, ours, theirs)
+            if not np.isfinite(residual):
+                return residual, np.array(our_marks), np.array(their_marks)
+            worst = max(worst, residual)
+            _mark_edges(first, row, column, count, ours.holds, our_marks)
+            _mark_edges(
+                second, column + count - 1, row - count + 1, count, theirs.holds, their_marks
+            )
+    return worst, np.array(our_marks), np.array(their_marks)
+
+
+@kernel
+def _solve_run(
+    first: Side,
+    second: Side,
+    roll: Roll,
+    row: int,
+    column: int,
+    count: int,
+    ours: Lanes,
+    theirs: Lanes,
+) -> float:
+    """Solve `count` couples along a diagonal. The second side meets them in reverse order."""
+    their_row, their_column = column + count - 1, row - count + 1
+    low, high = np.zeros(LANES), np.full(LANES, 2.0)
+    for lane in range(count):
+        ours.after_bust[lane] = -_guess(first.after_hold, row - lane, column + lane)
+
+    for attempt in range(_MAX_PASSES):
+        _play(first, roll, row, column, count, ours, attempt)
+        for lane in range(count):
+            start = ours.sure[lane] + (1 - ours.escape[lane]) * ours.after_bust[lane]
+            theirs.after_bust[count - 1 - lane] = -start
+        _play(second, roll, their_row, their_column, count, theirs, attempt)
+
+        settled, residual = True, 0.0
+        for lane in range(count):
+            twin, guess = count - 1 - lane, -ours.after_bust[lane]
+            sure, busts = theirs.sure[twin], 1 - theirs.escape[twin]
+            escape = theirs.escape[twin] + busts * ours.escape[lane]
+            if escape < 1e-300:
+                return np.nan
+            solution = (sure - busts * ours.sure[lane]) / escape
+            residual = max(residual, abs(sure + busts * theirs.after_bust[twin] - guess))
+            first.after_hold[row - lane, column + lane] = -guess
+            second.after_hold[column + lane, row - lane] = theirs.after_bust[twin]
+            if min(abs(solution - guess), high[lane] - low[lane]) > _TOLERANCE * guess + 1e-305:
+                settled = False
+                (low if solution > guess else high)[lane] = guess
+                inside = low[lane] < solution < high[lane] or solution == low[lane] == 0
+                ours.after_bust[lane] = -(solution if inside else (low[lane] + high[lane]) / 2)
+        if settled:
+            return residual
+    return np.inf
+
+
+@kernel
+def _guess(after_hold: NDArray[np.float64], row: int, column: int) -> float:
+    """Carry on the ratio of the next two banks' values."""
+    if row + 2 >= len(after_hold) or after_hold[row + 2, column] == 0:
+        return 0.5
+    near, far = abs(after_hold[row + 1, column]), abs(after_hold[row + 2, column])
+    return float(min(near * (near / far), 1.0))
+
+
+@kernel
+def _play(
+    side: Side, roll: Roll, row: int, column: int, count: int, lanes: Lanes, attempt: int
+) -> None:
+    if len(side.policy.offsets) == 0:
+        best_turns(side, roll, row, column, count, lanes)
+    elif attempt == 0:  # a fixed policy's turn does not depend on the guess
+        policy_turns(side, roll, row, column, count, lanes)
+
+
+@kernel
+def _mark_edges(
+    side: Side, row: int, column: int, count: int, holds: NDArray[np.uint16], marks: list[int]
+) -> None:
+    """Note where the best play's choice changes."""
+    if len(side.policy.offsets):
+        return
+    columns, before = side.after_hold.shape[1] - LANES, 0
+    for now in range(row - count + 2, len(holds)):
+        rolled_once = (1 << count) - (1 << max(row - now + 1, 0))  # only these lanes may hold
+        holding = int(holds[now]) & rolled_once
+        if holding != before:
+            for lane in range(count):
+                if (holding ^ before) >> lane & 1:
+                    pair = (row - lane) * columns + column + lane
+                    marks.append(pair << TURN_BITS | now - row + lane)
+            before = holding

@@ -1,0 +1,47 @@
+"""Real games, roll by roll: a check on the duels that shares none of their arithmetic."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.jit import kernel
+from kernels.pig.policy import Policy
+
+BUST, WIPE = 0, -1
+
+
+@kernel
+def play_games(
+    target: int,
+    outcomes: NDArray[np.int64],
+    policies: tuple[Policy, Policy],
+    games: int,
+    max_rolls: int,
+    generator: np.random.Generator,
+) -> int:
+    """The first policy's wins, the two starting in turn; -1 if the games take too many rolls.
+
+    `outcomes` lists the equally likely rolls, each as its points, BUST or WIPE.
+    """
+    wins, banks = 0, np.zeros(2, np.int64)
+    for game in range(games):
+        banks[0] = banks[1] = 0
+        mover = 1 - game % 2
+        while banks[mover] < target:
+            mover = 1 - mover
+            offsets, edges = policies[mover]
+            pair = banks[mover] * target + banks[1 - mover]
+            turn, edge = 0, offsets[pair]
+            while banks[mover] + turn < target and (edge - offsets[pair]) % 2 == 0:
+                outcome = outcomes[int(generator.random() * len(outcomes))]
+                max_rolls -= 1
+                if outcome in (BUST, WIPE):
+                    turn = 0 if outcome == BUST else -banks[mover]
+                    break
+                turn += outcome
+                while edge < offsets[pair + 1] and edges[edge] <= turn:
+                    edge += 1
+            banks[mover] += turn
+            if max_rolls < 0:
+                return -1
+        wins += mover == 0
+    return wins

@@ -1,0 +1,108 @@
+"""One turn's value, for a run of pairs of scores with the same sum.
+
+Whatever the policy, a turn is worth `sure + (1 - escape) * the value after a bust`. Both terms are
+sums of one sign, so neither loses digits, however rarely a turn succeeds.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from kernels.jit import kernel
+from kernels.pig.policy import Policy
+from kernels.pig.roll import Roll
+from kernels.simd import LANES, aligned_zeros, greater, load, splat, store, where
+
+_SLOT = 2 * LANES
+
+
+class Side(NamedTuple):
+    """Columns are the other side's banks, and `LANES` more so that a last run can overhang."""
+
+    first_bank: int
+    banks: int
+    won: float  # the value of reaching the target
+    after_hold: NDArray[np.float64]  # [new bank - first_bank, column], up to the target
+    after_wipe: NDArray[np.float64]  # [column]
+    policy: Policy
+
+
+class Lanes(NamedTuple):
+    """One side's turns. Each lane has one column more, and one point less banked, than the last."""
+
+    after_bust: NDArray[np.float64]
+    sure: NDArray[np.float64]
+    escape: NDArray[np.float64]
+    holds: NDArray[np.uint16]  # [row of `after_hold`]: a bit for each lane where holding is best
+    ring: NDArray[np.float64]  # scratch: [row modulo its length, `sure` then `escape` by lane]
+    reach: NDArray[np.float64]  # scratch: [row]
+
+
+def new_lanes(side: Side, roll: Roll) -> Lanes:
+    rows, slots = len(side.after_hold), 1 << int(roll.points[-1]).bit_length()
+    ring = aligned_zeros(slots * _SLOT).reshape(slots, _SLOT)
+    after_bust, sure, escape = np.zeros((3, LANES))
+    return Lanes(after_bust, sure, escape, np.zeros(rows + 1, np.uint16), ring, np.zeros(rows))
+
+
+@kernel
+def best_turns(side: Side, roll: Roll, row: int, column: int, count: int, lanes: Lanes) -> None:
+    """Work back from the target, all lanes at once."""
+    ring, holds, after_hold = lanes.ring, lanes.holds, side.after_hold
+    points, chances, wrap = roll.points, roll.chances, len(ring) - 1
+    after_bust, wipe, certain = load(lanes.after_bust, 0), splat(roll.wipe), splat(1.0)
+    wiped = wipe * load(side.after_wipe, column)
+    for slot in range(len(ring)):
+        store(ring, slot * _SLOT, splat(side.won))
+        store(ring, slot * _SLOT + LANES, certain)
+
+    for now in range(len(after_hold) - 1, row - count, -1):
+        sure, escape = wiped, wipe
+        for g in range(len(points) - 1, -1, -1):  # the row just stored is needed last
+            chance, later = splat(chances[uint64(g)]), (now + points[uint64(g)] & wrap) * _SLOT
+            sure = sure + chance * load(ring, later)
+            escape = escape + chance * load(ring, later + LANES)
+        slot = now & wrap
+        if now <= row:  # one lane's turn starts here, with a roll
+            store(ring, slot * _SLOT, sure)
+            store(ring, slot * _SLOT + LANES, escape)
+            lanes.sure[row - now] = ring[slot, row - now]
+            lanes.escape[row - now] = ring[slot, LANES + row - now]
+        hold = load(after_hold, now * after_hold.shape[1] + column)
+        better = holds[uint64(now)] = greater(hold - after_bust, sure - escape * after_bust)
+        store(ring, slot * _SLOT, where(better, hold, sure))
+        store(ring, slot * _SLOT + LANES, where(better, certain, escape))
+
+
+@kernel
+def policy_turns(side: Side, roll: Roll, row: int, column: int, count: int, lanes: Lanes) -> None:
+    """Follow each turn forward, as far as the policy can take it."""
+    rows, columns = len(side.after_hold), side.after_hold.shape[1] - LANES
+    (offsets, edges), reach = side.policy, lanes.reach
+    points, chances, after_hold = roll.points, roll.chances, side.after_hold
+    for lane in range(count):
+        start, pair = row - lane, (row - lane) * columns + column + lane
+        edge, last_edge, holding = offsets[pair], offsets[pair + 1], False
+        reach[start], now, furthest = 1.0, start, start
+        held = held_value = rolls = wins = 0.0
+        while now <= furthest:
+            if edge < last_edge and edges[edge] == now - start:
+                edge, holding = edge + 1, not holding
+            chance, reach[now] = reach[now], 0.0
+            if holding:
+                held += chance
+                held_value += chance * after_hold[now, column + lane]
+            elif chance:
+                rolls += chance
+                for g in range(len(points)):
+                    if now + points[g] < rows:
+                        reach[now + points[g]] += chance * chances[g]
+                    else:
+                        wins += chance * chances[g]
+                furthest = min(now + points[-1], rows - 1)
+            now += 1
+        wipes = rolls * roll.wipe
+        lanes.sure[lane] = held_value + wins * side.won + wipes * side.after_wipe[column + lane]
+        lanes.escape[lane] = held + wins + wipes
