@@ -15,8 +15,7 @@ def launch(run: Run, runtime: Runtime, observer: Observer) -> RunResult:
     run.begin()
     try:
         if run.has_work():
-            observer.announce(f"{run.config.name}: starting Prefect and Dask")
-            client = runtime.client_for(run.config)
+            client = runtime.client_for(run.config, observer)
             from flows.flow import run_flow
 
             run_flow(run, client, observer)

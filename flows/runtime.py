@@ -12,6 +12,7 @@ from flows.child import Child
 from kernels.cache import cache_root
 from pipeline.config.model import Config
 from pipeline.errors import EdgebookError
+from pipeline.progress import Observer
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -28,11 +29,12 @@ class Runtime(ExitStack):
         self._client: Client | None = None
         self._workers: int | None = None
 
-    def client_for(self, config: Config) -> Client:
+    def client_for(self, config: Config, observer: Observer) -> Client:
         """Have Prefect ready for a flow, and connect to a cluster of the config's size."""
         workers = config.heading.cluster.workers
         if self._client and self._client.status == "running" and self._workers == workers:
             return self._client
+        observer.announce(f"{config.name}: starting Prefect and Dask")
         self._cluster.close()
         self._client = None
 

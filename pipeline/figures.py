@@ -1,6 +1,6 @@
 """Numbers as edgebook reports them: exact, or with a method and an error bound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -43,6 +43,7 @@ class Move:
     action: str
     value: float
     exact: str | None = None
+    details: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

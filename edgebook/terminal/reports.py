@@ -90,15 +90,11 @@ def show_tables(tables: Sequence[TableInfo]) -> None:
 def show_advice(advice: Advice) -> None:
     given = ((key, value) for key, value in advice.position.items() if value is not None)
     print(", ".join(f"{key} {value}".removesuffix(".0") for key, value in given))
-    rows = [
-        (
-            move.action,
-            _number(move.value, advice.unit),
-            advice.unit,
-            f"exactly {move.exact}" if move.exact else "",
-        )
-        for move in advice.moves
-    ]
+    rows = []
+    for move in advice.moves:
+        notes = [f"exactly {move.exact}"] if move.exact else []
+        notes += [f"{name} {value:.6g}" for name, value in move.details.items()]
+        rows.append((move.action, _number(move.value, advice.unit), advice.unit, ", ".join(notes)))
     print_columns(rows, right=[1], indent=2)
     if advice.error:
         print(f"Within {advice.error:.1e}: {advice.method}.")

@@ -13,6 +13,8 @@ from pipeline.errors import InputError
 
 MAX_BYTES = 64 * 1024
 
+_DOT = re.compile(r"\.(?![^{]*\})")  # one inside braces is part of a name, as in hold{12..40}
+
 # UTF-32's mark starts with UTF-16's, so it is tried first.
 _MARKS = [
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
@@ -45,7 +47,7 @@ class Document:
             raise InputError(f"{label} is not valid TOML: {error}{_hint(text, error)}") from error
 
     def override(self, key: str, value: object) -> None:
-        path = tuple(part.strip().strip("\"'") for part in key.split("."))
+        path = tuple(part.strip().strip("\"'") for part in _DOT.split(key))
         if not all(path):
             raise InputError(f"--set: {key!r} is not a key such as rules.flop.bet")
         table = self.data

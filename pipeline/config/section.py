@@ -103,6 +103,8 @@ def validate(model: type[SectionT], data: Mapping[str, Any]) -> SectionT:
     raised = first.get("ctx", {}).get("error")
     if isinstance(raised, UnknownKeyError):
         raise SectionError((*path, raised.key), str(raised), unknown=True)
+    if isinstance(raised, SectionError):
+        raise SectionError((*path, *raised.path), raised.cause)
     if raised:
         raise SectionError(path, str(raised))
     cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Input ")

@@ -7,6 +7,7 @@ from pipeline.game import Game
 
 GAMES = {
     "holdem": "pipeline.games.holdem:Holdem",
+    "pig": "pipeline.games.pig:Pig",
 }
 
 

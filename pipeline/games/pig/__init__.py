@@ -1,0 +1,51 @@
+"""Pig.
+
+Two players take turns. Each roll adds to the turn total or loses it; holding banks the total, but
+not before the first roll. Bank plus turn total reaching the target wins at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from pipeline.figures import Advice, Figure
+from pipeline.game import Game, Plan, Results, Stage
+from pipeline.games.pig import plan as planning
+from pipeline.games.pig.spec import Position, Spec
+from pipeline.store.reader import ShardReader
+
+if TYPE_CHECKING:
+    from pipeline.game import Solver, Tables
+
+
+class Pig(Game[Spec, Position]):
+    revision = 1
+    spec = Spec
+    position = Position
+
+    def plan(self, spec: Spec) -> Plan:
+        return planning.plan(spec)
+
+    def extend(self, spec: Spec, solved: ShardReader) -> Sequence[Stage]:
+        return planning.extend(spec, solved)
+
+    def solver(self) -> Solver:
+        from pipeline.games.pig.solve import solve
+
+        return solve
+
+    def assemble(self, spec: Spec, solved: ShardReader) -> Results:
+        from pipeline.games.pig.assemble import assemble
+
+        return assemble(spec, solved)
+
+    def check(self, spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
+        from pipeline.games.pig.check import check
+
+        check(spec, summary, tables)
+
+    def advise(self, spec: Spec, position: Position, solved: Callable[[], ShardReader]) -> Advice:
+        from pipeline.games.pig.advise import advise
+
+        return advise(spec, position, solved)

@@ -1,0 +1,51 @@
+"""Policies as users write them: the condition, in SQL, under which a player holds."""
+
+import re
+from collections.abc import Mapping
+
+from pipeline.config.section import plain_word
+from pipeline.errors import InputError
+from pipeline.notation.dice import parse_run
+
+OPTIMAL, BEST_RESPONSE = "optimal", "best_response"
+COLUMNS = ["bank", "opponent", "turn", "target"]
+MAX_POLICIES = 500
+
+_FAMILY = re.compile(r"\{([^{}]*\.\.[^{}]*)\}")
+
+
+def family(name: str) -> dict[str, int | None]:
+    """Each name in a family such as `hold{12..40}`, with its number; or the one plain name."""
+    if not (run := _FAMILY.search(name)):
+        return {name: None}
+    return {f"{name[: run.start()]}{n}{name[run.end() :]}": n for n in parse_run(run[1])}
+
+
+def members(name: str, text: str) -> dict[str, str]:
+    numbers = family(name)
+    if (name in numbers) == ("{n}" in text.lower()):
+        raise InputError('a family needs a run and {n}, as in "hold{12..40}" = "turn >= {n}"')
+    return {member: re.sub(r"\{[nN]\}", str(n), text) for member, n in numbers.items()}
+
+
+def expand(written: Mapping[str, str]) -> dict[str, str]:
+    policies: dict[str, str] = {}
+    for name, text in written.items():
+        for member, condition in members(name, text).items():
+            if policies.setdefault(member, condition).lower().split() != condition.lower().split():
+                raise InputError(f"two different policies are named {member!r}")
+        if len(policies) > MAX_POLICIES:
+            raise InputError(f"there are more than {MAX_POLICIES} policies")
+    return policies
+
+
+def require_sound(name: str, text: str) -> None:
+    import polars as pl
+
+    from pipeline.notation.sql import condition, expression
+
+    if plain_word(name) in (OPTIMAL, BEST_RESPONSE) or not name.strip():
+        raise InputError(f"{name!r} cannot name a policy")
+    states = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.Int64))
+    for member in members(name, text).values():
+        condition(expression(member, COLUMNS), states, member)

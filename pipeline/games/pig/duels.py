@@ -1,0 +1,90 @@
+"""Shards of duels and best responses."""
+
+import zlib
+
+import numpy as np
+import pyarrow as pa
+
+from kernels.pig.couples import NobodyWinsError
+from kernels.pig.duel import Duel, duel
+from kernels.pig.policy import BEST, Policy
+from kernels.pig.simulation import BUST, WIPE, play_games
+from kernels.pig.wipes import search
+from pipeline.errors import InputError
+from pipeline.games.pig.conditions import OPTIMAL
+from pipeline.games.pig.optimal import read_scores
+from pipeline.games.pig.policies import from_condition, from_intervals, interval_columns
+from pipeline.games.pig.tasks import ListResponse, PlayDuels, Player, Task
+from pipeline.store.reader import ShardReader
+
+_ROLLS_A_POINT = 20  # a simulation is given up past this average, for each point of the target
+
+_SCHEMA = pa.schema(
+    dict.fromkeys(["policy", "opponent"], pa.string())
+    | dict.fromkeys(["win_first", "win_second", "error", "simulated"], pa.float64())
+)
+
+
+def play_duels(task: PlayDuels, inputs: ShardReader) -> pa.Table:
+    optimal = from_intervals(read_scores(inputs, inputs.names, ["first_turn", "last_turn"]))
+
+    def policy_of(player: Player) -> Policy:
+        if player.condition is None:
+            return optimal if player.name == OPTIMAL else BEST
+        return _from_condition(player, task.target)
+
+    own, rows = policy_of(task.player), []
+    for opponent in task.opponents:
+        other, names = policy_of(opponent), f"{task.player.name} against {opponent.name}"
+        result = _settled_duel(task, (own, other), names)
+        simulated = _simulate(task, (result.policy, other), names)
+        row = (
+            task.player.name,
+            opponent.name,
+            result.win_first,
+            result.win_second,
+            result.residual,
+            simulated,
+        )
+        rows.append(dict(zip(_SCHEMA.names, row, strict=True)))
+    return pa.Table.from_pylist(rows, _SCHEMA)
+
+
+def list_response(task: ListResponse) -> pa.Table:
+    name, other = task.opponent.name, _from_condition(task.opponent, task.target)
+    response = _settled_duel(task, (BEST, other), f"the best response against {name}").policy
+    bank, opponent = np.indices((task.target, task.target), np.int32).reshape(2, -1)
+    pairs = {"against": pa.repeat(name, len(bank)), "bank": bank, "opponent": opponent}
+    return pa.table(pairs | interval_columns(response))
+
+
+def _from_condition(player: Player, target: int) -> Policy:
+    try:
+        return from_condition(player.condition, target)
+    except InputError as error:
+        raise InputError(f"policies.{player.name}: {error}") from None
+
+
+def _settled_duel(task: Task, policies: tuple[Policy, Policy], names: str) -> Duel:
+    target, roll = task.target, task.throw.roll()
+    try:
+        if not roll.wipe:
+            return duel(target, roll, policies, np.zeros((2, target)))
+        settled = search(lambda guess: duel(target, roll, policies, guess).after_wipe, target, [])
+        assert settled  # without a limit, the search settles or raises
+        result = duel(target, roll, policies, settled.values)
+        return result._replace(residual=max(result.residual, settled.error))
+    except NobodyWinsError:
+        cause = (
+            f"with {names}, no one ever wins: the chance of a game's ending is too small to compute"
+        )
+        raise InputError(cause) from None
+
+
+def _simulate(task: PlayDuels, policies: tuple[Policy, Policy], names: str) -> float | None:
+    games, throw = task.simulated_games // 2 * 2, task.throw
+    outcomes, ways = np.array([(BUST, throw.bust), (WIPE, throw.wipe), *throw.gains]).T
+    generator = np.random.default_rng([task.seed, zlib.crc32(names.encode())])
+    max_rolls = games * _ROLLS_A_POINT * task.target
+    wins = play_games(task.target, outcomes.repeat(ways), policies, games, max_rolls, generator)
+    return wins / games if games and wins >= 0 else None

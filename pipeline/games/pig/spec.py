@@ -1,0 +1,147 @@
+"""The keys of a Pig config, and the options of `advise`."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from pipeline.config.section import OneOrMore, Section, SectionError, Whole
+from pipeline.errors import InputError, suggest
+from pipeline.figures import size_text
+from pipeline.games.pig.conditions import OPTIMAL, expand, family, require_sound
+from pipeline.games.pig.throw import COLUMNS, Throw, count_throws
+from pipeline.notation.dice import Die, RunOrList
+
+MAX_TARGET = 3_000
+MAX_TARGET_WITH_STATES = 1_000
+MAX_DUELS = 10_000
+MAX_THRESHOLD = 200
+
+_USUAL_TARGET = 100
+
+
+def _as_sql(typed: object) -> object:
+    return str(typed).lower() if isinstance(typed, bool) else typed
+
+
+def _reads_a_throw(text: str) -> str:
+    from pipeline.notation.sql import expression
+
+    expression(text, COLUMNS)
+    return text
+
+
+Sql = Annotated[str, BeforeValidator(_as_sql)]
+ThrowSql = Annotated[Sql, AfterValidator(_reads_a_throw)]
+Count = Annotated[Whole, Field(ge=0)]
+
+
+class Rules(Section):
+    target: Annotated[Whole, Field(ge=1)] = _USUAL_TARGET
+    die: Annotated[Die, Field(ge=1)] = 6
+    dice: Annotated[Whole, Field(ge=1, le=20)] = 1
+    bust: ThrowSql = "ones > 0"
+    lose_bank: ThrowSql = "false"
+    points: ThrowSql = "total"
+
+    @field_validator("target")
+    @classmethod
+    def _within_limit(cls, target: int) -> int:
+        if target > MAX_TARGET:
+            memory = size_text(worker_bytes(min(target, 10**9)))
+            raise InputError(
+                f"{target:,} is past the limit of {MAX_TARGET:,}: it would need {memory} of memory "
+                "or more, and time grows with its cube"
+            )
+        return target
+
+    def throw(self) -> Throw:
+        return count_throws(self.die, self.dice, self.bust, self.lose_bank, self.points)
+
+    def method(self) -> str:
+        if self.throw().wipe:
+            return (
+                "float64; the largest Bellman residual, over the chance that no more banks are lost"
+            )
+        return "float64; the largest Bellman residual"
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        self.throw()
+        return self
+
+
+def worker_bytes(target: int) -> int:
+    return 350_000_000 + 200 * target**2
+
+
+class Duels(Section):
+    opponents: Annotated[tuple[str, ...] | None, OneOrMore] = None
+    matches: Annotated[tuple[Annotated[Whole, Field(ge=1, le=100_000)], ...], RunOrList] = (
+        10,
+        50,
+        100,
+        500,
+    )
+    simulated_games: Annotated[Count, Field(le=10_000_000)] = 10_000
+    seed: Count = 0
+
+
+class Output(Section):
+    states: bool | None = None
+    best_responses: bool | None = None
+    thresholds: Annotated[
+        tuple[Annotated[Whole, Field(ge=1, le=MAX_THRESHOLD)], ...] | None, RunOrList
+    ] = None
+
+
+class Spec(Section):
+    rules: Rules = Field(default_factory=Rules)
+    policies: dict[str, Sql] = Field(default_factory=dict)
+    duels: Duels = Duels()
+    output: Output = Output()
+
+    def conditions(self) -> dict[str, str]:
+        return expand(self.policies)
+
+    def opponents(self) -> list[str]:
+        named = self.duels.opponents if self.policies else ()
+        names = self.conditions() if named is None else [n for one in named for n in family(one)]
+        return [*dict.fromkeys(name for name in names if name.lower() != OPTIMAL), OPTIMAL]
+
+    def wants(self, table: bool | None) -> bool:
+        """Large tables are there by default only up to the usual target."""
+        return self.rules.target <= _USUAL_TARGET if table is None else table
+
+    @field_validator("policies")
+    @classmethod
+    def _sound(cls, policies: dict[str, str]) -> dict[str, str]:
+        for name, text in policies.items():
+            try:
+                require_sound(name, text)
+            except InputError as error:
+                raise SectionError((name,), str(error)) from None
+        expand(policies)
+        return policies
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        known, opponents = [*self.conditions(), OPTIMAL], self.opponents()
+        for name in opponents:
+            if name not in known:
+                cause = f"no policy is named {name!r}; {suggest(name, known)}"
+                raise SectionError(("duels", "opponents"), cause)
+        if (duels := len(known) * len(opponents)) > MAX_DUELS:
+            cause = (
+                f"{duels:,} duels are past the limit of {MAX_DUELS:,}; list fewer duels.opponents"
+            )
+            raise SectionError(("policies",), cause)
+        if self.output.states and self.rules.target > MAX_TARGET_WITH_STATES:
+            cause = f"the table of every state stops at target {MAX_TARGET_WITH_STATES:,}"
+            raise SectionError(("output", "states"), cause)
+        return self
+
+
+class Position(Section):
+    bank: Count = Field(description="your banked score")
+    opponent: Count = Field(description="your opponent's")
+    turn: Count = Field(0, description="your turn total so far")

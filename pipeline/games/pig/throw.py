@@ -1,0 +1,67 @@
+"""A roll, from its description in SQL to its outcomes counted."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from kernels.pig.roll import Roll
+from pipeline.errors import InputError
+
+MAX_THROWS = 1_000_000
+MAX_POINTS = 10_000
+MAX_OUTCOMES = 200
+
+COLUMNS = ["total", "ones", "high", "low"]
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Equally likely ways for each outcome."""
+
+    bust: int
+    wipe: int
+    gains: tuple[tuple[int, int], ...]  # points and ways, ascending
+
+    @property
+    def ways(self) -> int:
+        return self.bust + self.wipe + sum(ways for _, ways in self.gains)
+
+    def roll(self) -> Roll:
+        points, ways = np.array(self.gains).T.copy()
+        return Roll(self.bust / self.ways, self.wipe / self.ways, points, ways / self.ways)
+
+
+@cache
+def count_throws(die: int, dice: int, bust: str, lose_bank: str, points: str) -> Throw:
+    import polars as pl
+
+    from pipeline.notation.sql import condition, evaluate, expression
+
+    if die**dice > MAX_THROWS:
+        raise InputError(f"{dice} dice of {die} sides fall in more than {MAX_THROWS:,} ways")
+    faces = 1 + np.indices((die,) * dice).reshape(dice, -1)
+    described = (faces.sum(axis=0), (faces == 1).sum(axis=0), faces.max(axis=0), faces.min(axis=0))
+    throws = pl.DataFrame(dict(zip(COLUMNS, described, strict=True)))
+
+    wipes = condition(expression(lose_bank, COLUMNS), throws, lose_bank)
+    busts = condition(expression(bust, COLUMNS), throws, bust) & ~wipes
+    scoring = throws.filter(~busts & ~wipes)
+    if scoring.is_empty():
+        raise InputError("no roll scores, so no one ever wins")
+    if len(scoring) == len(throws):
+        raise InputError("no roll is a bust, so the first player always wins")
+
+    scores = evaluate(expression(points, COLUMNS), scoring, points)
+    if not scores.dtype.is_numeric():
+        raise InputError(f"points should be a number, and {points!r:.80} is not")
+    values, ways = np.unique(scores.cast(pl.Float64).to_numpy(), return_counts=True)
+    for value in values:
+        if not (1 <= value <= MAX_POINTS and value.is_integer()):
+            raise InputError(f"a roll scores {value:g}; points are whole, from 1 to {MAX_POINTS:,}")
+    if len(values) > MAX_OUTCOMES:
+        raise InputError(
+            f"a roll has {len(values):,} different scores; the limit is {MAX_OUTCOMES}"
+        )
+    gains = tuple(zip(map(int, values), ways.tolist(), strict=True))
+    return Throw(int(busts.sum()), int(wipes.sum()), gains)
