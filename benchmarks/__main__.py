@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import holdem
+from benchmarks import holdem, pig
 
-BENCHMARKS = {"holdem": holdem.outcomes}
+BENCHMARKS = {"holdem": holdem.outcomes, "pig": pig.outcomes}
 
 
 def main(names: list[str]) -> None:

@@ -22,6 +22,7 @@ SAMPLES = {
     "holdem": lambda: load_config(
         "holdem-bonus", {"output.strategy": "flop", "output.hands": "AA"}
     ),
+    "pig": lambda: load_config("pig-lost-bank", {"rules.target": 40, "policies.a": "turn > 9"}),
     "toy": lambda: toy_config(side=4, halve_below=4),
 }
 

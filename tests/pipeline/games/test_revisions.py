@@ -16,8 +16,9 @@ GOLDEN = {
         1,
         "holdem-bonus-exposed",
         {"output.strategy": ["flop", "turn"], "output.hands": "AA"},
-        "76632e4c94f91e85",
+        "a442ee5274c5696f",
     ),
+    "pig": (1, "big-pig", {"rules.target": 30, "policies.a": "turn > 9"}, "c09abe7b70c7170f"),
 }
 
 
@@ -28,8 +29,10 @@ def test_a_revision_keeps_its_output(game, store):
     run.begin()
     for _, jobs in run.stages():
         needed = {need for entry in run.ledger.entries.values() for need in entry.shard.needs}
-        for job in (job for n, job in enumerate(jobs) if n < 3 or job.shard.name in needed):
+        for job in (job for n, job in enumerate(jobs) if n < 4 or job.shard.name in needed):
             run.record(job, stored := perform(job), 1)
             rows = pl.read_parquet(run.ledger.folder / stored.file)
-            digest.update(rows.write_csv(float_precision=9).encode())
+            digest.update(
+                repr(rows.with_columns(pl.selectors.float().round(9) + 0).rows()).encode()
+            )
     assert (run.config.game.revision, digest.hexdigest()[:16]) == (revision, expected)
