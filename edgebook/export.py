@@ -38,10 +38,10 @@ def _printing_to(out: Path | None) -> Iterator[None]:
         return
     try:
         # A device or a pipe must be written to, not replaced.
-        special = out.exists() and not out.is_file()
+        special = str(out.parent) in ("/dev", "/dev/fd") or (out.exists() and not out.is_file())
         with (
             nullcontext(out) if special else replacing(out.resolve()) as path,
-            path.open("w", encoding="utf-8", newline="") as file,
+            path.open("a" if special else "w", encoding="utf-8", newline="") as file,
             redirect_stdout(file),
         ):
             yield
@@ -51,6 +51,9 @@ def _printing_to(out: Path | None) -> Iterator[None]:
 
 def _table(rows: duckdb.DuckDBPyRelation) -> None:
     shown = rows.limit(TABLE_ROWS + 1).fetchall()
+    if rows.columns == ["explain_key", "explain_value"]:
+        print(*(plan for _, plan in shown))
+        return
     numeric = {n for row in shown for n, v in enumerate(row) if type(v) in (int, float, Decimal)}
     cells = [["" if value is None else str(value) for value in row] for row in shown[:TABLE_ROWS]]
     print_columns([rows.columns, *cells], right=numeric, header=True)

@@ -43,7 +43,7 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 cwd=self._scratch,
-                env={**environment, "PYTHONPATH": search_path},
+                env={**environment, "PYTHONPATH": search_path, "TMPDIR": str(self._scratch)},
                 start_new_session=True,
             )
         self._address = ""

@@ -7,7 +7,6 @@ import asyncio
 import logging
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
 from flows.child import become_child
 
@@ -27,7 +26,7 @@ _DASK_SETTINGS = {
 async def serve(workers: int, game: str, announce: Callable[[str], object]) -> None:
     import dask
 
-    dask.config.set(_DASK_SETTINGS, temporary_directory=str(Path.cwd()))
+    dask.config.set(_DASK_SETTINGS)
     from dask.system import CPU_COUNT
     from distributed import LocalCluster
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import gc
 import os
+import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flows.child import Child
 from kernels.cache import cache_root
@@ -20,10 +22,14 @@ if TYPE_CHECKING:
 _NO_TELEMETRY = {"DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}
 _DRAIN_TIMEOUT_S = 3
 
+# Prefect's event and log workers belong to the process, so its threads' runs take turns.
+_ONE_AT_A_TIME = threading.RLock()
+
 
 class Runtime(ExitStack):
     def __init__(self) -> None:
         super().__init__()
+        self.enter_context(_ONE_AT_A_TIME)
         self._has_prefect = False
         self._cluster = self.enter_context(ExitStack())
         self._client: Client | None = None
@@ -94,17 +100,22 @@ def _prefect_api(own_server: Child | None) -> Iterator[None]:
     with ExitStack() as stack:
         if own_server and not settings.PREFECT_API_URL.value():
             stack.enter_context(_no_proxy_for_loopback())
-            stack.enter_context(
-                settings.temporary_settings({settings.PREFECT_API_URL: own_server.address()})
-            )
+            # If our own server is gone it will not come back, so there is little to wait for.
+            ours: dict[Any, object] = {
+                settings.PREFECT_API_URL: own_server.address(),
+                settings.PREFECT_CLIENT_MAX_RETRIES: 1,
+            }
+            stack.enter_context(settings.temporary_settings(ours))
         else:
             _require_server(settings.PREFECT_API_URL.value())
         try:
             yield
         finally:
             # Left running, they would retry against a server that is gone.
-            for worker in (EventsWorker, APILogWorker):
-                worker.drain_all(timeout=_DRAIN_TIMEOUT_S)
+            # From a thread, because under a notebook's event loop this would only make a coroutine.
+            with ThreadPoolExecutor() as threads:
+                for worker in (EventsWorker, APILogWorker):
+                    threads.submit(worker.drain_all, timeout=_DRAIN_TIMEOUT_S)
 
 
 def _require_server(url: str) -> None:

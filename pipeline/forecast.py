@@ -28,6 +28,7 @@ class Forecast:
     game: str
     shards: dict[str, int]
     stages: list[StageForecast]
+    open_ended: bool  # whether solving these may lead to more stages
     memory_bytes: int  # for one worker
     disk_bytes: int
     refusal: str | None  # why `run` would not start
@@ -46,6 +47,7 @@ def forecast(config: Config, store: Store, *, fresh: bool = False) -> Forecast:
         config.heading.game,
         {"total": total, "to_solve": to_solve, "reused": total - to_solve},
         stages,
+        ledger.plan.open_ended and to_solve > 0,
         ledger.plan.memory_bytes,
         ledger.plan.disk_bytes,
         _refusal(ledger),

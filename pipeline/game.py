@@ -46,6 +46,7 @@ class Plan:
     stages: Sequence[Stage]
     memory_bytes: int  # an estimate for one worker
     disk_bytes: int  # an estimate for the shards and the tables
+    open_ended: bool = False  # whether `extend` may add stages
 
 
 @dataclass(frozen=True)

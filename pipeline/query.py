@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import duckdb
 import pyarrow as pa
 
 from pipeline.errors import InputError, suggest
+from pipeline.interrupts import interruptible
 from pipeline.store.folder import Store
 from pipeline.store.names import as_typed_in_sql, quoted, sql_name
 from pipeline.views import VIEWS
@@ -17,6 +19,8 @@ from pipeline.views import VIEWS
 # The rest could write files or load code. CREATE and SET reach only the in-memory database,
 # and MULTI is what PIVOT becomes.
 _ALLOWED = ("SELECT", "EXPLAIN", "CREATE", "SET", "CALL", "PRAGMA", "MULTI")
+_EXPLAIN = re.compile(r"explain\s*(?:\(\s*(?:analy|format)[^)]*\))?(?:\s*analy[sz]e)?", re.I)
+_DAMAGED = "is damaged or missing; run its config again to rebuild it"
 _ARROW_TYPES = {
     "VARCHAR": pa.string(),
     "DOUBLE": pa.float64(),
@@ -35,13 +39,12 @@ def answer(store: Store, sql: str) -> Iterator[duckdb.DuckDBPyRelation]:
             tables: list[str] = []
             try:
                 _require_read_only(database, sql)
-                tables = _attach(database, store, sql)
-                rows = database.sql(sql)
-                if rows is None:
-                    raise InputError("the SQL returns no rows; end it with a SELECT")
-                yield rows
-            except duckdb.InterruptException:
-                raise KeyboardInterrupt from None
+                tables = _attach(database, store, sql, Path(spill))
+                with interruptible(database.interrupt):
+                    rows = database.sql(sql)
+                    if rows is None:
+                        raise InputError("the SQL returns no rows; end it with a SELECT")
+                    yield rows
             except duckdb.Error as error:
                 raise InputError(_cause(error, store, tables)) from error
 
@@ -50,9 +53,14 @@ def _require_read_only(database: duckdb.DuckDBPyConnection, sql: str) -> None:
     for statement in database.extract_statements(sql):
         if statement.type.name not in _ALLOWED:
             raise InputError(f"query only reads, so {statement.type.name} is refused; see --out")
+        if statement.type.name == "EXPLAIN":  # which runs its statement, given ANALYZE
+            explained = _EXPLAIN.split(statement.query, maxsplit=1)[-1]
+            _require_read_only(database, explained)
 
 
-def _attach(database: duckdb.DuckDBPyConnection, store: Store, sql: str) -> list[str]:
+def _attach(
+    database: duckdb.DuckDBPyConnection, store: Store, sql: str, scratch: Path
+) -> list[str]:
     database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
     tables = [view.name for view in VIEWS]
     for view in VIEWS:
@@ -67,9 +75,9 @@ def _attach(database: duckdb.DuckDBPyConnection, store: Store, sql: str) -> list
             path = store.table_path(run, table.name)
             create = f"CREATE OR REPLACE VIEW {schema}.{quoted(table.name)} AS"
             try:
-                database.execute(f"{create} FROM {_parquet(path)}")
+                database.execute(f"{create} FROM {_parquet(path, scratch)}")
             except duckdb.Error:  # only a query that reads this table should fail
-                cause = f"{path} is damaged or missing; `edgebook resume` rebuilds it"
+                cause = f"{path} {_DAMAGED}"
                 nulls = ", ".join(f"NULL AS {quoted(c.name)}" for c in table.columns)
                 database.execute(f"{create} SELECT {nulls} WHERE error({_text(cause)})")
     return tables
@@ -79,13 +87,18 @@ def _text(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _parquet(path: Path) -> str:
-    literal = re.sub(r"[*?[]", r"[\g<0>]", str(path))  # DuckDB reads every path as a pattern
-    return f"read_parquet({_text(literal)}, hive_partitioning = false)"
+def _parquet(path: Path, scratch: Path) -> str:
+    if re.search(r"[*?[]", str(path)):  # DuckDB would read it as a pattern
+        link = scratch / f"{uuid4().hex}.parquet"
+        link.symlink_to(path)
+        path = link
+    return f"read_parquet({_text(str(path))}, hive_partitioning = false)"
 
 
 def _cause(error: duckdb.Error, store: Store, tables: list[str]) -> str:
     message = " ".join(str(error).split("\n\nLINE ")[0].split())
+    if message.endswith(_DAMAGED):
+        return message.partition(": ")[2]
     if missing := re.search(r'Table with name "?(.+?)"? does not exist', message):
         name = missing[1]
         if len(tables) == len(VIEWS):

@@ -1,11 +1,14 @@
 """One run from its first manifest to its last. Whoever solves its jobs reports back here."""
 
+import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
+
+from filelock import FileLock
 
 from pipeline.config.model import Config, restore_config
 from pipeline.errors import EdgebookError, InputError
@@ -17,6 +20,8 @@ from pipeline.store.files import file_checksum
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, Owner, RunStatus, ShardFile
 from pipeline.versions import source_digest, versions
+
+log = logging.getLogger("edgebook")
 
 _SAVE_INTERVAL_S = 2.0
 _ANY_CLUSTER = {"cluster": None}  # where a run was solved makes no difference to it
@@ -54,6 +59,7 @@ class Run:
         self.ledger = Ledger(config, store, fresh=fresh, run_id=run_id)
         require_room(self.ledger)
         self.manifest: Manifest
+        self._taken_over: Manifest | None = None
         self.is_published = False
         self._bad_input: str | None = None
 
@@ -65,7 +71,9 @@ class Run:
         config = restore_config(latest.config | {"name": latest.name}).on(workers)
         if latest.status == "complete":
             return cls(config, store)
-        return cls(config, store, fresh=latest.fresh, run_id=latest.run_id)
+        run = cls(config, store, fresh=latest.fresh, run_id=latest.run_id)
+        run._taken_over = latest
+        return run
 
     def replanned(self) -> Self:
         """Planned again, to reuse what other runs have solved since."""
@@ -80,7 +88,9 @@ class Run:
         if current is None or self._run_id or self.has_work():
             return None
         same = (
-            current.config | _ANY_CLUSTER == self.config.resolved() | _ANY_CLUSTER
+            # Otherwise `resume` would go back to a later run that this one supersedes.
+            self.store.latest(current.name).run_id == current.run_id
+            and current.config | _ANY_CLUSTER == self.config.resolved() | _ANY_CLUSTER
             and current.versions.get("source") == source_digest()
             and current.shard_files() == self.ledger.reader().files
             and all(
@@ -108,7 +118,14 @@ class Run:
             config=self.config.resolved(),
             versions=versions(self.config.game.revision),
         )
-        self._save()
+        if self._taken_over is None:
+            self._save()
+            return
+        # Two processes in charge of one manifest could unpublish each other's result.
+        with FileLock(self.store.run_folder(name, run_id) / ".resume.lock"):
+            if self.store.read(name, run_id) != self._taken_over:
+                raise InputError(f"{name} has just been resumed by another process")
+            self._save()
 
     def stages(self) -> Iterator[tuple[str, list[Job]]]:
         """Each stage's jobs, longest first. Record them all before asking for the next stage."""
@@ -148,6 +165,10 @@ class Run:
         run.summary, run.tables = assemble(self.config, self.store, run, self.ledger.reader())
         self.end("complete")
         self.is_published = True
+        if (current := self.store.current(run.name)) and current.run_id != run.run_id:
+            log.warning(
+                "%s: queries see run %s, which began after this one", run.name, current.run_id
+            )
 
     def end(self, status: RunStatus, error: str | None = None) -> None:
         run = self.manifest

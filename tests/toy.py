@@ -62,7 +62,7 @@ class Toy(Game):
             )
             for d in range(2 * spec.side - 1)
         ]
-        return Plan(stages, spec.memory, spec.disk)
+        return Plan(stages, spec.memory, spec.disk, open_ended=bool(spec.halve_below))
 
     def extend(self, spec, solved):
         last = solved.names[-1]

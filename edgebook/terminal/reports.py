@@ -56,6 +56,8 @@ def show_plan(plan: Forecast) -> None:
         why = ", ".join(f"{reason} ({count:,})" for reason, count in stage.reasons.items())
         rows.append((stage.name, f"{stage.shards:,}", f"{stage.to_solve:,}", why or "all stored"))
     print_columns(rows, right=[1, 2], header=True, indent=2)
+    if plan.open_ended:
+        print("More stages may follow, depending on what these find.")
     memory, disk = size_text(plan.memory_bytes), size_text(plan.disk_bytes)
     print(f"About {memory} of memory a worker, and {disk} of disk.")
     if plan.refusal:

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from pipeline.config.section import KeyPath, plain_word
+from pipeline.config.section import KeyPath
 from pipeline.errors import InputError
+from pipeline.notation.categories import category_name
 
 MAX_BYTES = 64 * 1024
 
+_ALWAYS_TEXT = ("name", "title")
 _DOT = re.compile(r"\.(?![^{]*\})")  # one inside braces is part of a name, as in hold{12..40}
 
 # UTF-32's mark starts with UTF-16's, so it is tried first.
@@ -56,11 +58,11 @@ class Document:
             if not isinstance(table, dict):
                 raise InputError(f"--set {key}: {part} is not a table")
         table[_spelling(table, path[-1])] = value
-        self.overridden.append(tuple(map(plain_word, path)))
+        self.overridden.append(tuple(map(_word, path)))
 
     def origin(self, path: KeyPath) -> str:
         """`file:line` for a key or the nearest table above it; `--set` if it came from there."""
-        words = tuple(map(plain_word, path))
+        words = tuple(map(_word, path))
         if any(words[: len(key)] == key for key in self.overridden):
             return "--set"
         if not _holds(tomllib.loads(self.text), path) and _holds(self.data, path):
@@ -73,8 +75,13 @@ class Document:
     def _line_of(self, path: KeyPath) -> int | None:
         # tomllib keeps no positions: find the first mention after which the key exists.
         lines = self.text.split("\n")
-        key = plain_word(path[-1])
-        mentions = [n for n, line in enumerate(lines, 1) if key in plain_word(line.split("#")[0])]
+        table = tomllib.loads(self.text)
+        if not _holds(table, path):
+            return None
+        for part in path:
+            key = _spelling(table, part)
+            table = table[key]
+        mentions = [n for n, line in enumerate(lines, 1) if key in line.split("#")[0]]
         for number in mentions[:20]:
             for end in range(number, min(number + 20, len(lines)) + 1):  # a value may span lines
                 with suppress(tomllib.TOMLDecodeError):
@@ -89,6 +96,10 @@ def parse_setting(setting: str) -> tuple[str, object]:
     key, equals, text = setting.partition("=")
     if not equals:
         raise InputError(f"--set needs KEY=VALUE, not {setting!r}")
+    if text.encode(errors="replace").decode() != text:
+        raise InputError(f"--set {key}: the value is not valid UTF-8")
+    if _word(key) in _ALWAYS_TEXT and not text.strip().startswith(("'", '"')):
+        return key, text.strip()  # or the name 1.50 would become 1.5
     try:
         (value,) = tomllib.loads(f"value = {text}").values()
     except (ValueError, RecursionError):
@@ -117,8 +128,13 @@ def _hint(text: str, error: ValueError) -> str:
     return "; text and odds need quotes" if "Invalid value" in str(error) or ":" in line else ""
 
 
+def _word(key: str) -> str:
+    """Keys are the same whatever their case, and so are a poker hand's several names."""
+    return category_name(key)
+
+
 def _spelling(table: dict[str, Any], key: str) -> str:
-    return next((given for given in table if plain_word(given) == plain_word(key)), key)
+    return next((given for given in table if _word(given) == _word(key)), key)
 
 
 def _holds(data: Any, path: KeyPath) -> bool:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -70,7 +71,7 @@ class Config:
 
 def load_config(source: str | Path, overrides: Mapping[str, object] | None = None) -> Config:
     """Read a TOML file or a bundled config. Overrides have dotted keys."""
-    path = Path(source).expanduser()
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - leaves an unknown ~user alone
     looks_like_file = os.sep in str(source) or path.suffix.lower() == ".toml"
     if not (looks_like_file or os.path.isfile(path)):  # noqa: PTH113 - false for too long a name
         path = bundled_config(str(source))
@@ -92,6 +93,9 @@ def _validated(document: Document, overrides: Mapping[str, object]) -> Config:
     shared = {k: v for k, v in document.data.items() if plain_word(k) in Heading.model_fields}
     own = {key: value for key, value in document.data.items() if key not in shared}
     try:
+        if "game" not in map(plain_word, shared):
+            for key in get_close_matches("game", own, n=1):
+                raise SectionError((key,), "did you mean 'game'?", unknown=True)
         heading = validate(Heading, shared)
         game = load_game(heading.game)
         known = [*Heading.model_fields, *game.spec.model_fields]

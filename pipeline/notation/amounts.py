@@ -17,7 +17,7 @@ _AMOUNT = re.compile(rf"([-+\u2212]?){_NUMBER}(?:\s*(?::|/|-?to-?)\s*{_NUMBER}|x
 
 
 def parse_amount(typed: object) -> Fraction:
-    text = format(Decimal(repr(typed)), "f") if isinstance(typed, float) else str(typed)
+    text = format(Decimal(repr(float(typed))), "f") if isinstance(typed, float) else str(typed)
     parts = _AMOUNT.fullmatch(" ".join(text.lower().split()))
     if not parts or not (stake := Fraction(parts[3] or 1)):
         raise InputError(f'should be a number, or odds such as "3:2", not {typed!r:.60}')

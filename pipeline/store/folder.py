@@ -55,7 +55,7 @@ class Store:
     def runs(self, name: str) -> Iterator[Manifest]:
         """Newest first."""
         for run_id in reversed(self._run_ids(name)):
-            if manifest := self._read(name, run_id):
+            if manifest := self.read(name, run_id):
                 yield manifest
 
     def current(self, name: str) -> Manifest | None:
@@ -107,7 +107,7 @@ class Store:
     def _run_ids(self, name: str) -> list[str]:
         return list(filter(_RUN_ID.fullmatch, listing(self.root / "runs" / name)))
 
-    def _read(self, name: str, run_id: str) -> Manifest | None:
+    def read(self, name: str, run_id: str) -> Manifest | None:
         path = self.run_folder(name, run_id) / "manifest.json"
         try:
             data = json.loads(path.read_bytes())

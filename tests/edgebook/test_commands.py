@@ -52,13 +52,16 @@ def test_the_main_job_on_a_terminal():
     assert re.search(r"━.*\d+/169 shards, \d+:\d\d left", drawn.decode())
 
 
-def test_a_script_needs_no_main_guard_and_can_run_twice():
+def test_a_script_needs_no_main_guard_and_can_run_again_under_an_event_loop():
     Path("script.py").write_text(
-        "import edgebook, pipeline.games, tests.toy\n"
+        "import asyncio, edgebook, pipeline.games, tests.toy\n"
         "pipeline.games.GAMES.update(tests.toy.REGISTRY)\n"
         "open('toy.toml', 'w').write('game = \"toy\"')\n"
-        "for start in 1, 2:\n"
+        "def show(start):\n"
         "    print(edgebook.run('toy.toml', overrides={'start': start}).summary['answer'].exact)\n"
+        "async def notebook(): show(2)\n"
+        "show(1)\n"
+        "asyncio.run(notebook())\n"
     )
     assert command(program=["script.py"]) == (0, "6\n12\n", "")
 

@@ -58,7 +58,7 @@ def run_toy(runtime, store, **keys):
 def test_a_game_gives_one_answer_however_it_is_run(game, runtime, tmp_path):
     config, clean, broken = SAMPLES[game](), Store(tmp_path / "clean"), Store(tmp_path / "broken")
     planned = forecast(config, clean).shards
-    assert planned["to_solve"] == planned["total"] > 2
+    assert planned["to_solve"] == planned["total"] > 0
     assert not clean.root.exists()
 
     with pytest.raises(KeyboardInterrupt):

@@ -89,3 +89,15 @@ def test_a_child_that_cannot_start_says_why():
     with pytest.raises(EdgebookError, match=r"the helper did not start: .*no_such_module"):
         child.address()
     child.stop()
+
+
+@pytest.mark.slow
+def test_a_run_ends_when_its_prefect_server_dies(faults):
+    (faults / "wait 2,2").touch()
+    process = start_command("run", "toy.toml", "--json")
+    wait_until((faults / "waiting").exists)
+    children = psutil.Process(process.pid).children()
+    next(child for child in children if "flows.local_server" in child.cmdline()).kill()
+    (faults / "wait 2,2").unlink()
+    out, _ = process.communicate(timeout=60)
+    assert (process.returncode, json.loads(out)["status"]) == (0, "complete")

@@ -6,7 +6,7 @@ import pytest
 import edgebook
 from pipeline.errors import InputError
 from pipeline.store.folder import Store
-from tests.helpers import snapshot, solve_here, toy_config
+from tests.helpers import command, snapshot, solve_here, toy_config
 
 
 def test_tables_across_runs(store):
@@ -34,7 +34,7 @@ def test_the_catalogue_describes_every_column_as_sql_sees_it(store):
 
 def test_users_text_stays_text(tmp_path):
     name, title = """o'x"; DROP [a]*{b}""", "'); SELECT 1; --"
-    results = tmp_path / "it's [1]*" / "total=7"
+    results = tmp_path / "it's\\ [1]*" / "total=7"
     run = solve_here(toy_config(name=name, title=title), Store(results))
     schema = name.replace('"', '""')
     assert edgebook.query(f'SELECT max(total) FROM "{schema}".cells', results=results).item() == 6
@@ -64,6 +64,8 @@ def test_a_query_can_pivot_and_join_the_users_own_file(store):
         ("SELECT nothing_here FROM toy.cells", "nothing_here"),
         ("SELECT cell::INT FROM toy.cells", "Could not convert"),
         ("COPY summary TO 'results/x.csv'", "only reads"),
+        ("EXPLAIN ANALYZE COPY summary TO 'results/x.csv'", "only reads"),
+        ("EXPLAIN (ANALYZE) COPY summary TO 'results/x.csv'", "only reads"),
         ("", "no rows"),
     ],
 )
@@ -74,3 +76,14 @@ def test_bad_sql_is_one_line_and_changes_nothing(store, sql, cause):
         edgebook.query(sql)
     assert "\n" not in str(error.value)
     assert snapshot(store.root) == before
+
+
+def test_ctrl_c_stops_a_long_query():
+    script = (
+        "import edgebook, os, signal, threading\n"
+        "edgebook.query('SELECT 1')\n"
+        "threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()\n"
+        "try: edgebook.query('SELECT sum(hash(range)) FROM range(100000000000)')\n"
+        "except KeyboardInterrupt: print('stopped')"
+    )
+    assert command(program=["-c", script]) == (0, "stopped\n", "")

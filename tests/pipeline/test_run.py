@@ -5,6 +5,7 @@ import pytest
 import edgebook
 from pipeline.errors import CheckError, InputError
 from pipeline.forecast import forecast
+from pipeline.run import Run
 from pipeline.store.folder import Store
 from tests.helpers import snapshot, solve_here, toy_config
 from tests.toy import Toy
@@ -132,3 +133,33 @@ def test_advice_that_reads_shards_needs_them_solved(store):
     assert edgebook.advise("toy", cell="2,1").moves[0].value == 3
     with pytest.raises(InputError, match="not solved"):
         edgebook.advise("toy", cell="2,1", overrides={"start": 2})
+
+
+def abandon(config, store):
+    run = Run(config, store)
+    run.begin()
+    run.end("interrupted")
+
+
+def test_only_one_of_two_resumes_takes_the_run(store):
+    abandon(toy_config(), store)
+    first, second = Run.resuming("toy", store, None), Run.resuming("toy", store, None)
+    first.begin()
+    with pytest.raises(InputError, match="another process"):
+        second.begin()
+
+
+def test_running_the_old_rules_again_supersedes_an_abandoned_variant(store):
+    solve_here(toy_config(), store)
+    abandon(toy_config(start=7), store)
+    solve_here(toy_config(), store)
+    assert edgebook.resume("toy").summary["answer"].exact == "6"
+
+
+def test_a_run_that_is_overtaken_says_so(store, caplog):
+    solve_here(toy_config(), store)
+    slow = Run(toy_config(title="slow"), store)
+    slow.begin()
+    quick = solve_here(toy_config(start=2), store)
+    slow.publish()
+    assert f"queries see run {quick.run_id}" in caplog.text

@@ -39,7 +39,7 @@ def plan(spec: Spec) -> Plan:
     stages = [search_stage(spec, [])] if spec.rules.throw().wipe else _after_search(spec, [])
     disk = _BYTES_A_PAIR * target**2 * (1 + len(response_shards(spec)))
     disk += _BYTES_A_STATE * states_in(target) * spec.wants(spec.output.states)
-    return Plan(stages, worker_bytes(target), disk)
+    return Plan(stages, worker_bytes(target), disk, open_ended=bool(spec.rules.throw().wipe))
 
 
 def extend(spec: Spec, solved: ShardReader) -> Sequence[Stage]:

@@ -63,6 +63,7 @@ def test_spellings_of_one_config(content):
         (TEXT.replace('"fold"', "\u201cfold\u201d"), "straight quotes"),
         (TEXT + "[Rules]\n", "rules is given twice"),
         (TEXT.encode("cp1252"), "mine.toml:2: not UTF-8"),
+        (TEXT.replace("game", "gmae"), "mine.toml:1: unknown key 'gmae'; did you mean 'game'?"),
         ("", "mine.toml: game: this is required"),
         ("a = " + "[" * 20_000, "mine.toml"),
         ("#" * 70_000, "the limit is 64 KiB"),
@@ -110,3 +111,18 @@ def test_an_override_replaces_a_key_however_it_is_spelled():
 def test_a_resolved_config_reads_back(name):
     config = load_config(name)
     assert restore_config(config.resolved()).spec == config.spec
+
+
+def test_a_hands_other_name_is_the_same_key():
+    text = TEXT.replace(
+        "[rules.ante]\npays = { full_house = 1.5 }", "[rules.ante.pays]\n\nquads = -5"
+    )
+    with pytest.raises(InputError, match=r"mine\.toml:9: "):
+        load(text)
+    assert load(text, **{"rules.ante.pays.four_of_a_kind": 10}).spec.rules.ante.pays == {
+        "four_of_a_kind": 10
+    }
+
+
+def test_a_name_that_looks_like_a_number_stays_as_typed():
+    assert parse_setting("name=1.50") == ("name", "1.50")
