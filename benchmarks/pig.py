@@ -3,9 +3,8 @@
 import math
 import time
 from collections.abc import Iterator
+from decimal import Decimal, localcontext
 from pathlib import Path
-
-import polars as pl
 
 import edgebook
 from benchmarks.measure import Outcome, measure_run, memory, speed_up
@@ -38,11 +37,27 @@ def outcomes(results: Path) -> Iterator[Outcome]:
     yield memory("pig to 1000, the command", costs[1000].command_bytes, 1000)
     yield Outcome("pig to 1000, the whole command", f"{costs[1000].wall_s:.1f} s", True)
 
-    # Far ahead, a player still banks at about the usual total. Noise would scatter these.
-    certain = edgebook.scan("pig1000", "scores", results=results).filter(
-        pl.col("win") == 1, pl.col("bank") < 900
-    )
-    holds = certain.collect()["first_hold"].to_list()
-    sane = bool(holds) and None not in holds and min(holds) >= 10 and max(holds) <= 20
-    measured = f"{len(holds):,} pairs, first holds {sorted(set(holds), key=str)}"
-    yield Outcome("pig to 1000: where the win chance is 1.0, holds at 10 to 20", measured, sane)
+    checked, wrong = _recheck_certain_wins(results)
+    claim = "pig to 1000: moves are right where the win chance is 1.0"
+    yield Outcome(claim, f"{wrong} wrong in {checked:,} states", checked > 0 and wrong == 0)
+
+
+def _recheck_certain_wins(results: Path) -> tuple[int, int]:
+    """Work those turns out again as plain win chances, in 80-digit decimals."""
+    scores = edgebook.scan("pig1000", "scores", results=results).collect()
+    wins = scores["win"].to_numpy().reshape(1000, 1000)
+    holds = edgebook.scan("pig1000", "holds", results=results).collect()
+    certain = scores.filter(win=1).select("bank", "opponent")
+    stored = holds.join(certain, ["bank", "opponent"]).rows_by_key(["bank", "opponent"])
+    checked = wrong = 0
+    with localcontext(prec=80):
+        for bank, opponent in certain.rows():
+            after = {total: 1 - Decimal(wins[opponent, total]) for total in range(bank, 1000)}
+            value = dict.fromkeys(range(1000, 1006), Decimal(1))
+            for total in range(999, bank, -1):
+                rolling = (after[bank] + sum(value[total + face] for face in range(2, 7))) / 6
+                value[total] = max(rolling, after[total])
+                intervals = stored.get((bank, opponent), [])
+                held = any(first <= total - bank <= last for first, last in intervals)
+                checked, wrong = checked + 1, wrong + (held != (after[total] > rolling))
+    return checked, wrong

@@ -51,6 +51,9 @@ def warm_up(game: str) -> None:
     import gc
     from pkgutil import resolve_name
 
+    from pipeline.job import load_libraries
+
+    load_libraries()
     resolve_name(game)().solver()
     gc.freeze()  # or each collection walks every imported module
 

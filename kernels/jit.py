@@ -9,7 +9,7 @@ from typing import ParamSpec, TypeVar, cast
 
 import numba
 from filelock import FileLock
-from numba.core import event
+from numba.core import entrypoints, event
 
 from kernels.cache import cache_root
 
@@ -63,6 +63,7 @@ class Compilations(event.Listener):  # type: ignore[misc]
 
 @contextmanager
 def watch_compiler() -> Iterator[Compilations]:
+    entrypoints.init_all()  # the compiler's own start-up, which it does outside its lock
     compilations = Compilations()
     with event.install_listener("numba:compiler_lock", compilations):
         yield compilations

@@ -5,6 +5,7 @@ import socket
 import time
 import traceback
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from pipeline.errors import InputError, one_line
@@ -37,12 +38,21 @@ def perform(job: Job) -> ShardFile | Failure:
         return Failure(one_line(error), traceback.format_exc(), isinstance(error, InputError))
 
 
-def _solve_and_write(job: Job) -> ShardFile:
-    # Imported here, and before the clock starts: only workers need them.
-    import pyarrow.parquet  # noqa: F401
+@cache
+def load_libraries() -> None:
+    """pyarrow loads much of itself on first use. That is a worker's start-up, not a shard's cost."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
+    rows, sink = pa.table({"a": pa.ListArray.from_arrays([0, 1], [0.0])}), pa.BufferOutputStream()
+    pq.write_table(rows.filter([True]), sink, compression="zstd")
+    pq.ParquetFile(sink.getvalue()).read(use_threads=False)
+
+
+def _solve_and_write(job: Job) -> ShardFile:
     from kernels.jit import watch_compiler
 
+    load_libraries()
     solve = job.game.solver()
     worker = f"{socket.gethostname()}:{os.getpid()}"
     with watch_compiler() as compilations:

@@ -118,6 +118,16 @@ def test_a_lasting_fault_stops_only_what_needs_that_shard(runtime, store, faults
     assert contents(resumed) == contents(good)
 
 
+def test_a_shard_that_kills_its_worker_takes_no_neighbour_with_it(
+    runtime, store, faults, monkeypatch
+):
+    monkeypatch.setattr("flows.dispatch._FUTURES_A_WORKER", 1)
+    (faults / "die 1,2").touch()
+    with pytest.raises(RunError, match="1 of 16 shards failed; 1,2"):
+        run_toy(runtime, store, side=4, faults=str(faults))
+    assert edgebook.status()[0].shards["solved"] == 10
+
+
 def test_resuming_a_fresh_run_stays_fresh(runtime, store, faults):
     run_toy(runtime, store, faults=str(faults))
     Path(faults / "raise 2,2").touch()
