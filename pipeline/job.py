@@ -40,7 +40,7 @@ def perform(job: Job) -> ShardFile | Failure:
 
 @cache
 def load_libraries() -> None:
-    """pyarrow loads much of itself on first use. That is a worker's start-up, not a shard's cost."""
+    """pyarrow loads much of itself on first use: a worker's start-up, not a shard's cost."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

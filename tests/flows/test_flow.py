@@ -118,9 +118,7 @@ def test_a_lasting_fault_stops_only_what_needs_that_shard(runtime, store, faults
     assert contents(resumed) == contents(good)
 
 
-def test_a_shard_that_kills_its_worker_takes_no_neighbour_with_it(
-    runtime, store, faults, monkeypatch
-):
+def test_a_dying_worker_fails_only_the_shard_to_blame(runtime, store, faults, monkeypatch):
     monkeypatch.setattr("flows.dispatch._FUTURES_A_WORKER", 1)
     (faults / "die 1,2").touch()
     with pytest.raises(RunError, match="1 of 16 shards failed; 1,2"):
