@@ -40,7 +40,8 @@ def perform(job: Job) -> ShardFile | Failure:
 
 @cache
 def load_libraries() -> None:
-    """pyarrow loads much of itself on first use: a worker's start-up, not a shard's cost."""
+    """These load much of themselves on first use: a worker's start-up, not a shard's cost."""
+    import numpy.ma  # noqa: F401
     import pyarrow as pa
     import pyarrow.parquet as pq
 
