@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from filelock import FileLock
 from numba.core import entrypoints, event
+from numpy.typing import NDArray
 
 from kernels.cache import cache_root
 
@@ -67,3 +68,10 @@ def watch_compiler() -> Iterator[Compilations]:
     compilations = Compilations()
     with event.install_listener("numba:compiler_lock", compilations):
         yield compilations
+
+
+def for_numbers_of(
+    array: NDArray[Any], compiled: Callable[Arguments, Result]
+) -> Callable[Arguments, Result]:
+    """The kernel; or, for an array of Python's own numbers, its source uncompiled."""
+    return cast(Any, compiled).py_func if array.dtype == object else compiled

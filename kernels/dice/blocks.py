@@ -1,0 +1,51 @@
+"""Solve every state between two lists of positions, whoever is to move."""
+
+from kernels.dice.decisions import Decisions, Deeper, decide
+from kernels.dice.positions import Numbers, Positions, flipped, showdown
+from kernels.dice.rules import Rules
+from kernels.dice.simultaneous import solve_round
+
+# By which of the two lists is the mover's, and whether the other player is holding.
+Block = dict[tuple[int, bool], Decisions]
+
+
+def quantities(rules: Rules) -> int:
+    """Simultaneous players cannot agree on how to break ties, so there is one chance of a draw."""
+    return 2 if rules.simultaneous else 3
+
+
+def solve_block(first: Positions, second: Positions, deeper: Deeper) -> Block:
+    rules, same = first.rules, first.hands == second.hands
+    sides = [(first, second)] if same else [(first, second), (second, first)]
+    block: Block = {}
+    passed = {}  # the states after a throw that hands the turn over
+
+    def beyond(side: int) -> Numbers:
+        mover, other = sides[side]
+        if side not in passed:
+            passed[side] = flipped(deeper(other, mover.below, False))
+        return passed[side]
+
+    # Against a player who is holding, to hold ends the game. So those states come first.
+    for side, (mover, other) in enumerate(sides):
+        if True in rules.holding(mover.thrown, other.thrown):
+            onward = beyond(side) if rules.passing else deeper(mover.below, other, True)
+            block[side, True] = decide(
+                mover, other, showdown(mover, other, quantities(rules)), onward
+            )
+
+    if rules.simultaneous:
+        if False in rules.holding(first.thrown, second.thrown):
+            block |= {
+                (side, False): one for side, one in enumerate(solve_round(first, second, deeper))
+            }
+        return block
+
+    for side, (mover, other) in enumerate(sides):
+        if False in rules.holding(mover.thrown, other.thrown):
+            if rules.ends_when_out_of_dice and mover.hands == [()]:
+                holding = showdown(mover, other, quantities(rules))
+            else:
+                holding = flipped(block[0 if same else 1 - side, True].best)
+            block[side, False] = decide(mover, other, holding, beyond(side))
+    return block

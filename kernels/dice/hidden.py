@@ -1,0 +1,80 @@
+"""The hidden game's symmetric equilibrium, by a double oracle in exact arithmetic.
+
+Solve the matrix game among the strategies found so far, and add the best response to its solution.
+When that response earns nothing, it is the certificate. There are finitely many strategies, so this
+ends, with a mixture where no pure equilibrium exists.
+"""
+
+from collections import defaultdict
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels.dice.rules import Rules
+from kernels.dice.solitaire import Move, Play, Position, Response, against, best_response, play
+from kernels.linear import Numbers, equilibrium, maximise
+
+
+class Equilibrium(NamedTuple):
+    distribution: Numbers
+    chances: dict[Position, dict[Move, Fraction]]  # at the positions that it can reach
+    response: Response  # the best against it
+
+
+def solve_hidden(rules: Rules) -> Equilibrium:
+    known: list[Play] = []
+    response = best_response(rules, np.arange(rules.limit + 1).astype(object))
+    while not known or response.value > 0:
+        known.append(play(rules, response))
+        distributions = np.array([one.distribution for one in known])
+        weights, _ = equilibrium(distributions @ np.array([against(d) for d in distributions]).T)
+        response = best_response(rules, against(weights @ distributions))
+
+    reach: defaultdict[Position, defaultdict[Move, Fraction]] = defaultdict(
+        lambda: defaultdict(Fraction)
+    )
+    for weight, one in zip(weights, known, strict=True):
+        for (position, move), chance in one.reach.items() if weight else ():
+            reach[position][move] += weight * chance
+    chances = {
+        position: {move: chance / sum(moves.values()) for move, chance in moves.items()}
+        for position, moves in reach.items()
+    }
+    return Equilibrium(weights @ distributions, chances, response)
+
+
+def is_unique(rules: Rules, solved: Equilibrium) -> bool:
+    """Whether every equilibrium has this distribution.
+
+    Chances add up to 1, so any other has more of some score. For each score, a linear program
+    pushes its chance up over the strategies that nothing beats. Best responses supply both its
+    variables (directions to move in) and its constraints (opponents to hold off).
+    """
+    ours = solved.distribution
+    if not _has_a_tie(solved):
+        return True
+    directions, opponents = [np.zeros_like(ours)], [against(ours)]
+    for goal in np.eye(len(ours), dtype=int).astype(object):
+        while True:
+            steps, payoffs = np.array(directions), np.array(opponents)
+            limits = np.vstack([-payoffs @ steps.T, np.ones(len(steps), object)])
+            gain, weights, prices = maximise(steps @ goal, limits, np.append(payoffs @ ours, 1))
+            if gain > 0:
+                threat = best_response(rules, against(ours + weights @ steps))
+                if threat.value <= 0:
+                    return False
+                opponents.append(against(play(rules, threat).distribution))
+                continue
+            priced = goal + prices[:-1] @ payoffs
+            better = best_response(rules, priced)
+            if better.value - priced @ ours <= prices[-1]:
+                break
+            directions.append(play(rules, better).distribution - ours)
+    return True
+
+
+def _has_a_tie(solved: Equilibrium) -> bool:
+    """Without one, this is the only best response to itself."""
+    worths = (list(solved.response.moves[position].values()) for position in solved.chances)
+    return any(options.count(max(options)) > 1 for options in worths)
