@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pipeline.config.model import Config, load_config, restore_config
-from pipeline.config.section import SectionError, validate
+from pipeline.config.section import Section, SectionError, validate
 from pipeline.errors import InputError, suggest
 from pipeline.figures import Advice
+from pipeline.in_memory import solve_in_memory
 from pipeline.ledger import Ledger
 from pipeline.store.folder import Store
 from pipeline.store.reader import ShardReader
@@ -29,11 +30,13 @@ def advise(
             message = f"advise {config.name} takes {', '.join(usage)}"
         raise InputError(message) from None
 
-    def solved() -> ShardReader:
+    def solved(instead: Section | None) -> ShardReader:
         ledger = Ledger(config, store)
-        if next(ledger.open_stages(), None):
+        if not next(ledger.open_stages(), None):
+            return ledger.reader()
+        if instead is None:
             raise InputError(f"these rules are not solved in {store.root}; run {name} first")
-        return ledger.reader()
+        return solve_in_memory(config.game, instead)
 
     return config.game.advise(config.spec, position, solved)
 

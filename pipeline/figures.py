@@ -43,7 +43,7 @@ class Move:
     action: str
     value: float
     exact: str | None = None
-    details: dict[str, float] = field(default_factory=dict)
+    details: dict[str, float | str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Forecast:
     name: str
     game: str
     shards: dict[str, int]
+    sizes: dict[str, int]  # the game's own counts, such as states
     stages: list[StageForecast]
     open_ended: bool  # whether solving these may lead to more stages
     memory_bytes: int  # for one worker
@@ -46,6 +47,7 @@ def forecast(config: Config, store: Store, *, fresh: bool = False) -> Forecast:
         config.name,
         config.heading.game,
         {"total": total, "to_solve": to_solve, "reused": total - to_solve},
+        dict(ledger.plan.sizes),
         stages,
         ledger.plan.open_ended and to_solve > 0,
         ledger.plan.memory_bytes,

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from pipeline.config.section import Section
@@ -47,6 +47,7 @@ class Plan:
     memory_bytes: int  # an estimate for one worker
     disk_bytes: int  # an estimate for the shards and the tables
     open_ended: bool = False  # whether `extend` may add stages
+    sizes: Mapping[str, int] = field(default_factory=dict)  # counts worth showing, such as states
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ class Results:
 
 SpecT = TypeVar("SpecT", bound=Section)
 PositionT = TypeVar("PositionT", bound=Section)
+
+# The stored shards of these rules. If there are none, it solves the spec that it is given on the
+# spot; or, given None, raises `InputError`.
+Solved = Callable[[SpecT | None], "ShardReader"]
 
 
 class Game(ABC, Generic[SpecT, PositionT]):
@@ -93,5 +98,5 @@ class Game(ABC, Generic[SpecT, PositionT]):
         """Raise `CheckError` unless the tables, as written, keep the game's invariants."""
 
     @abstractmethod
-    def advise(self, spec: SpecT, position: PositionT, solved: Callable[[], ShardReader]) -> Advice:
-        """Every move's value. `solved` raises `InputError` if these rules have no finished run."""
+    def advise(self, spec: SpecT, position: PositionT, solved: Solved[SpecT]) -> Advice:
+        """Every move's value, best first."""

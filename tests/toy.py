@@ -84,7 +84,7 @@ class Toy(Game):
 
     def advise(self, spec, position, solved):
         return Advice(
-            {"cell": position.cell}, [Move("stay", total(solved(), position.cell))], "paths"
+            {"cell": position.cell}, [Move("stay", total(solved(None), position.cell))], "paths"
         )
 
 

@@ -49,8 +49,9 @@ def show_run(run: RunResult) -> None:
 
 
 def show_plan(plan: Forecast) -> None:
+    sizes = "".join(f"; {count:,} {name}" for name, count in plan.sizes.items())
     total, to_solve = plan.shards["total"], plan.shards["to_solve"]
-    print(f"{plan.name}: {plural(total, 'shard')}, {to_solve:,} to solve")
+    print(f"{plan.name}: {plural(total, 'shard')}, {to_solve:,} to solve" + sizes)
     rows = [("stage", "shards", "to solve", "why")]
     for stage in plan.stages:
         why = ", ".join(f"{reason} ({count:,})" for reason, count in stage.reasons.items())
@@ -95,7 +96,9 @@ def show_advice(advice: Advice) -> None:
     rows = []
     for move in advice.moves:
         notes = [f"exactly {move.exact}"] if move.exact else []
-        notes += [f"{name} {value:.6g}" for name, value in move.details.items()]
+        for name, value in move.details.items():
+            if isinstance(value, float):
+                notes.append(f"{name} {move.details.get(f'exact_{name}') or format(value, '.6g')}")
         rows.append((move.action, _number(move.value, advice.unit), advice.unit, ", ".join(notes)))
     print_columns(rows, right=[1], indent=2)
     if advice.error:

@@ -30,6 +30,11 @@ def _not_a_flag(value: object) -> object:
     return value
 
 
+def _as_sql(value: object) -> object:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+Sql = Annotated[str, BeforeValidator(_as_sql)]
 Word = BeforeValidator(_as_word)
 OneOrMore = BeforeValidator(_as_list)
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]

@@ -6,6 +6,7 @@ from typing import Any
 from pipeline.game import Game
 
 GAMES = {
+    "dice": "pipeline.games.dice:Dice",
     "holdem": "pipeline.games.holdem:Holdem",
     "pig": "pipeline.games.pig:Pig",
 }

@@ -1,4 +1,4 @@
-"""Dice and runs of whole numbers: `"d6"`, `"12..40"`, `"10..40..5"`."""
+"""Dice and runs of whole numbers: `"d6"`, `"2d6, d8"`, `"12..40"`, `"10..40..5"`."""
 
 import re
 from typing import Annotated
@@ -37,3 +37,16 @@ def _listed(typed: object) -> object:
 
 
 RunOrList = BeforeValidator(_listed)
+
+
+def _several(typed: object) -> object:
+    if not isinstance(typed, str):
+        return typed if isinstance(typed, list | tuple | None) else [typed]
+    dice: list[str] = []
+    for word in re.findall(r"[^\s,;+\[\]()]+", typed.lower()):
+        parts = re.fullmatch(r"(\d{1,2})d(\d+)", word)
+        dice += [parts[2]] * int(parts[1]) if parts else [word]
+    return [] if dice == ["none"] else dice
+
+
+SeveralDice = BeforeValidator(_several)

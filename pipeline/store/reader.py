@@ -21,6 +21,12 @@ class ShardReader:
     def names(self) -> list[str]:
         return list(self.files)
 
+    def columns(self, name: str) -> list[str]:
+        import pyarrow.parquet as pq
+
+        with pq.ParquetFile(self.folder / self.files[name]) as file:
+            return list(file.schema_arrow.names)
+
     def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         import pyarrow.parquet as pq
 

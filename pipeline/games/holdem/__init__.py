@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from pipeline.figures import Advice, Figure
-from pipeline.game import Game, Plan, Results
+from pipeline.game import Game, Plan, Results, Solved
 from pipeline.games.holdem.spec import Position, Spec
 from pipeline.store.reader import ShardReader
 
@@ -43,7 +43,7 @@ class Holdem(Game[Spec, Position]):
 
         check(spec, summary, tables)
 
-    def advise(self, spec: Spec, position: Position, solved: Callable[[], ShardReader]) -> Advice:
+    def advise(self, spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
         from pipeline.games.holdem.advise import advise
 
         return advise(spec, position)

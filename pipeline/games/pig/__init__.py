@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pipeline.figures import Advice, Figure
-from pipeline.game import Game, Plan, Results, Stage
+from pipeline.game import Game, Plan, Results, Solved, Stage
 from pipeline.games.pig import plan as planning
 from pipeline.games.pig.spec import Position, Spec
 from pipeline.store.reader import ShardReader
@@ -45,7 +45,7 @@ class Pig(Game[Spec, Position]):
 
         check(spec, summary, tables)
 
-    def advise(self, spec: Spec, position: Position, solved: Callable[[], ShardReader]) -> Advice:
+    def advise(self, spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
         from pipeline.games.pig.advise import advise
 
         return advise(spec, position, solved)

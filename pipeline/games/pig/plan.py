@@ -36,7 +36,7 @@ _WORK_A_DUEL_PAIR = 200
 
 def plan(spec: Spec) -> Plan:
     target = spec.rules.target
-    stages = [search_stage(spec, [])] if spec.rules.throw().wipe else _after_search(spec, [])
+    stages = [_search_stage(spec, [])] if spec.rules.throw().wipe else _after_search(spec, [])
     disk = _BYTES_A_PAIR * target**2 * (1 + len(response_shards(spec)))
     disk += _BYTES_A_STATE * states_in(target) * spec.wants(spec.output.states)
     return Plan(stages, worker_bytes(target), disk, open_ended=bool(spec.rules.throw().wipe))
@@ -47,7 +47,7 @@ def extend(spec: Spec, solved: ShardReader) -> Sequence[Stage]:
     if not last.startswith(WIPES):
         return []
     if solved.read(last, ["error"])["error"].null_count:
-        return [search_stage(spec, solved.names)]
+        return [_search_stage(spec, solved.names)]
     return _after_search(spec, [last])
 
 
@@ -115,7 +115,7 @@ def _opponents(spec: Spec) -> tuple[Player, ...]:
     return tuple(Player(name, conditions.get(name)) for name in spec.opponents())
 
 
-def search_stage(spec: Spec, earlier: Sequence[str]) -> Stage:
+def _search_stage(spec: Spec, earlier: Sequence[str]) -> Stage:
     states = 2 * states_in(spec.rules.target)
     task = SearchWipes(spec.rules.target, spec.rules.throw(), -(-_STATES_A_SEARCH // states))
     name = f"{WIPES} {len(earlier) + 1}"
@@ -123,12 +123,12 @@ def search_stage(spec: Spec, earlier: Sequence[str]) -> Stage:
 
 
 def _after_search(spec: Spec, settled: list[str]) -> list[Stage]:
-    stages = tile_stages(spec, settled)
+    stages = _tile_stages(spec, settled)
     tables = [*state_shards(spec), *duel_shards(spec), *response_shards(spec)]
     return [*stages, Stage("states and duels", tables)] if tables else stages
 
 
-def tile_stages(spec: Spec, settled: list[str]) -> list[Stage]:
+def _tile_stages(spec: Spec, settled: list[str]) -> list[Stage]:
     target, every = spec.rules.target, bands(spec.rules.target)
     waves: list[list[Shard]] = [[] for _ in range(2 * len(every) - 1)]
     for h, high in enumerate(every):

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from pipeline.config.section import OneOrMore, Section, SectionError, Whole
+from pipeline.config.section import OneOrMore, Section, SectionError, Sql, Whole
 from pipeline.errors import InputError, suggest
 from pipeline.figures import size_text
 from pipeline.games.pig.conditions import OPTIMAL, expand, family, require_sound
@@ -19,10 +19,6 @@ MAX_THRESHOLD = 200
 _USUAL_TARGET = 100
 
 
-def _as_sql(typed: object) -> object:
-    return str(typed).lower() if isinstance(typed, bool) else typed
-
-
 def _reads_a_throw(text: str) -> str:
     from pipeline.notation.sql import expression
 
@@ -30,7 +26,6 @@ def _reads_a_throw(text: str) -> str:
     return text
 
 
-Sql = Annotated[str, BeforeValidator(_as_sql)]
 ThrowSql = Annotated[Sql, AfterValidator(_reads_a_throw)]
 Count = Annotated[Whole, Field(ge=0)]
 

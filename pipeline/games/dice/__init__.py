@@ -1,0 +1,51 @@
+"""Dice blackjack.
+
+Two players own the same dice and may throw each once: any two to open, then one at a time. Above
+the limit is a bust. A bust loses to any other total, two busts draw, and otherwise the higher total
+wins. Values are the chance of winning less the chance of losing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from pipeline.figures import Advice, Figure
+from pipeline.game import Game, Plan, Results, Solved
+from pipeline.games.dice.plan import plan
+from pipeline.games.dice.spec import Position, Spec
+from pipeline.store.reader import ShardReader
+
+if TYPE_CHECKING:
+    from pipeline.game import Solver, Tables
+
+
+class Dice(Game[Spec, Position]):
+    revision = 1
+    spec = Spec
+    position = Position
+
+    def plan(self, spec: Spec) -> Plan:
+        return plan(spec)
+
+    def solver(self) -> Solver:
+        from pipeline.games.dice.solve import solve
+
+        return solve
+
+    def assemble(self, spec: Spec, solved: ShardReader) -> Results:
+        from pipeline.games.dice import hidden_tables, open_tables
+
+        return (hidden_tables if spec.rules.mode == "hidden" else open_tables).assemble(
+            spec, solved
+        )
+
+    def check(self, spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
+        from pipeline.games.dice.check import check
+
+        check(spec, summary, tables)
+
+    def advise(self, spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
+        from pipeline.games.dice.advise import advise
+
+        return advise(spec, position, solved)

@@ -1,0 +1,156 @@
+"""Every move's value in one position, and how often to play it."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from math import prod
+
+import pyarrow.compute as pc
+
+from kernels.dice.rules import OPENING_DICE, Hand, Rules, without
+from pipeline.errors import InputError
+from pipeline.figures import Advice, Move
+from pipeline.game import Solved
+from pipeline.games.dice.blocks import StoredBlocks, positions_of
+from pipeline.games.dice.hidden import OWN
+from pipeline.games.dice.plan import layout_of
+from pipeline.games.dice.solve import solve_with_error
+from pipeline.games.dice.spec import (
+    EQUILIBRIUM,
+    FLOAT_METHOD,
+    VALUE,
+    Output,
+    Position,
+    Spec,
+    dice_text,
+    move_text,
+    require_among,
+)
+from pipeline.games.dice.start import solve_start
+from pipeline.store.reader import ShardReader
+
+MAX_STATES_WITHOUT_A_RUN = 1_000_000
+
+Options = Iterable[tuple[str, Fraction, Fraction]]  # each move with its value and its chance
+
+
+def advise(spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
+    rules, mode = spec.rules.for_kernels(), spec.rules.mode
+    opening = not position.score
+    sees_opponent = position.opponent_score is not None or position.opponent_dice is not None
+    if (sees_opponent or position.opponent_held) and mode == "hidden":
+        raise InputError(
+            "in the hidden game the opponent is not seen; give only --score and --dice"
+        )
+    if opening and position.dice not in (None, rules.dice):
+        raise InputError("--dice needs --score")
+    if opening and (position.opponent_held or (sees_opponent and mode == "simultaneous")):
+        raise InputError("give your own --score and --dice too")
+    hand = () if opening else _hand(rules, position.score, position.dice, "")
+
+    def shards() -> ShardReader:
+        lean = spec.model_copy(update={"strategies": {}, "output": Output(moves=False)})
+        return solved(lean if spec.rules.states() <= MAX_STATES_WITHOUT_A_RUN else None)
+
+    if mode == "hidden":
+        options, error = _hidden(shards(), position.score or 0, hand), 0.0
+    elif opening:
+        options, error = _opening(spec, position if sees_opponent else None, shards)
+    else:
+        options, error = _state(spec, position, hand, shards)
+
+    moves = [
+        Move(
+            name,
+            float(value),
+            None if error else str(value),
+            {"chance": float(chance)} | ({} if error else {"exact_chance": str(chance)}),
+        )
+        for name, value, chance in sorted(
+            options, key=lambda option: (option[2] == 0, -option[1], -option[2])
+        )
+    ]
+    understood = {
+        key: (dice_text(value) or "none") if isinstance(value, tuple) else value
+        for key, value in position.model_dump(exclude_defaults=True).items()
+    }
+    if (position.opponent_score or 0) > rules.limit:
+        understood["opponent_score"] = "bust"
+    return Advice(
+        {"mode": mode} | understood, moves, VALUE, FLOAT_METHOD if error else "exact", error
+    )
+
+
+def _hand(rules: Rules, score: int | None, dice: Hand | None, whose: str) -> Hand:
+    if score is None or dice is None:
+        raise InputError(
+            f"give both --{whose}score and --{whose}dice (the dice not yet thrown, or none)"
+        )
+    require_among(dice, rules.dice, f"--{whose}dice")
+    if rules.thrown(dice) < OPENING_DICE:
+        raise InputError(f"--{whose}dice lists the dice not yet thrown, and the opening throws two")
+    if score > rules.limit:
+        raise InputError(f"--{whose}score is over {rules.limit}, so the game has ended")
+    if score not in (scores := rules.scores(dice)):
+        possible = f"{scores[0]} to {scores[-1]}" if scores else "only a bust"
+        raise InputError(f"--{whose}score cannot be {score}: the dice thrown make {possible}")
+    return dice
+
+
+def _hidden(shards: ShardReader, score: int, hand: Hand) -> Options:
+    here = (pc.field("player") == OWN) & pc.field("move").is_valid() & (pc.field("score") == score)
+    rows = shards.read(EQUILIBRIUM).filter(here).to_pylist()
+    rows = [row for row in rows if not score or row["dice"] == dice_text(hand)]
+    return [(row["move"], Fraction(row["value"]), Fraction(row["chance"])) for row in rows]
+
+
+def _opening(
+    spec: Spec, seen: Position | None, shards: Callable[[], ShardReader]
+) -> tuple[Options, float]:
+    rules, opened, row = spec.rules.for_kernels(), 0, -1
+    if seen and (seen.opponent_score or 0) <= rules.limit:
+        hand = _hand(rules, seen.opponent_score, seen.opponent_dice, "opponent-")
+        if rules.thrown(hand) != OPENING_DICE:
+            raise InputError(
+                "the opponent has thrown again, so give your own --score and --dice too"
+            )
+        opened = [without(rules.dice, *dice) for dice in rules.openings()].index(hand)
+        row = rules.scores(hand).index(seen.opponent_score or 0)
+    start = solve_start(spec, shards())
+    choice = start.replies[opened][row] if seen else start.choice
+    names = map(dice_text, rules.openings())
+    return list(zip(names, choice.outcomes[:, 0], choice.chances, strict=True)), start.error
+
+
+def _state(
+    spec: Spec, position: Position, hand: Hand, shards: Callable[[], ShardReader]
+) -> tuple[Options, float]:
+    layout = layout_of(spec)
+    rules, theirs = (
+        layout.rules,
+        _hand(layout.rules, position.opponent_score, position.opponent_dice, "opponent-"),
+    )
+    possible = rules.holding(rules.thrown(hand), rules.thrown(theirs))
+    # Without passing, a player who has thrown more dice than the other can only be playing alone.
+    held = position.opponent_held or possible == (True,)
+    if held not in possible:
+        if rules.passing:
+            raise InputError(
+                "with passing, an earlier round's hold makes no difference; leave out --opponent-held"
+            )
+        raise InputError("without passing, it cannot be your move with those dice left")
+
+    mover, other = positions_of(layout, (hand,)), positions_of(layout, (theirs,))
+    block, error = solve_with_error(mover, other, StoredBlocks(layout, shards()))
+    decisions = block[0, held]
+    row, column = (
+        score - p.thrown
+        for score, p in ((position.score or 0, mover), (position.opponent_score or 0, other))
+    )
+    mix = decisions.mixes.get((row, column))
+    options = []
+    for move, dice in enumerate([(), *((die,) for die in rules.kinds)]):
+        if mover.available[move, row]:
+            value = Fraction(decisions.values[move].item(row, column)) / (prod(hand) * prod(theirs))
+            chance = int(move == decisions.choice[row, column]) if mix is None else mix[move]
+            options.append((move_text(dice), value, Fraction(chance)))
+    return options, error

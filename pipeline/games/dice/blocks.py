@@ -1,0 +1,124 @@
+"""A block of solved states as a shard, and back.
+
+A shard has one row for each pair of positions, and a column for each array of the block, flattened.
+An array with fractions in it has a second column, of text, for those entries.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+import pyarrow as pa
+
+from kernels.dice.blocks import Block, quantities
+from kernels.dice.decisions import Decisions
+from kernels.dice.positions import Numbers, Positions
+from pipeline.games.dice.plan import Layout, block_name, chunk_of, chunks
+from pipeline.store.reader import ShardReader
+
+_FRACTIONS = " fractions"
+
+
+def positions_of(layout: Layout, hands: tuple[tuple[int, ...], ...]) -> Positions:
+    return Positions(layout.rules, hands, np.int64 if layout.exact else float)
+
+
+def _prefix(side: int, other_holds: bool) -> str:
+    return f"{side} {'held' if other_holds else 'open'} "
+
+
+def to_table(block: Block, keep_moves: bool, error: float) -> pa.Table:
+    columns = {}
+    for key, decisions in block.items():
+        arrays = {f"best {n}": array for n, array in enumerate(decisions.best)}
+        if keep_moves:
+            arrays |= {f"move {n}": array for n, array in enumerate(decisions.values)}
+            arrays["choice"] = decisions.choice
+        for name, array in arrays.items():
+            columns |= _encoded(_prefix(*key) + name, array.ravel())
+        if keep_moves and decisions.mixes:
+            mixes = np.full(decisions.choice.shape, None)
+            for state, chances in decisions.mixes.items():
+                mixes[state] = " ".join(map(str, chances))
+            columns[_prefix(*key) + "mix"] = pa.array(mixes.ravel(), pa.string())
+    table = pa.table(columns)
+    return table.append_column("error", pa.repeat(error, len(table))) if error else table
+
+
+def _encoded(name: str, numbers: Numbers) -> dict[str, pa.Array]:
+    if numbers.dtype != object:
+        return {name: pa.array(numbers)}
+    whole = [int(number) if number.denominator == 1 else 0 for number in numbers]
+    text = [None if number.denominator == 1 else str(number) for number in numbers]
+    return {name: pa.array(whole, pa.int64())} | (
+        {name + _FRACTIONS: pa.array(text)} if any(text) else {}
+    )
+
+
+def _decoded(table: pa.Table, name: str) -> Numbers:
+    numbers: Numbers = table[name].to_numpy()
+    if name + _FRACTIONS in table.column_names:
+        text, numbers = table[name + _FRACTIONS], numbers.astype(object)
+        numbers[text.is_valid().to_numpy()] = list(map(Fraction, text.drop_null().to_pylist()))
+    return numbers
+
+
+class StoredBlocks:
+    """The kernels' `Deeper`, over shards."""
+
+    def __init__(self, layout: Layout, shards: ShardReader) -> None:
+        self.layout, self._shards = layout, shards
+        self.error = 0.0  # the largest bound among the shards read
+
+    def __call__(self, mover: Positions, other: Positions, other_holds: bool) -> Numbers:
+        states = np.empty((quantities(self.layout.rules), len(mover), len(other)), mover.dtype)
+        for first, (rows, stored_rows) in self._by_chunk(mover).items():
+            for second, (columns, stored_columns) in self._by_chunk(other).items():
+                for n, array in enumerate(self._arrays(first, second, other_holds, "best")):
+                    states = states.astype(np.result_type(states, array), copy=False)
+                    states[n][np.ix_(rows, columns)] = array[stored_rows][:, stored_columns]
+        return states
+
+    def decisions(self, first: int, second: int, other_holds: bool) -> Decisions:
+        """Of a shard that kept its moves."""
+        best, values = (self._arrays(first, second, other_holds, kind) for kind in ("best", "move"))
+        (choice,) = self._arrays(first, second, other_holds, "choice")
+        mixes = {}
+        for texts in self._read(first, second, other_holds, "mix").columns:
+            states = np.argwhere(texts.is_valid().to_numpy().reshape(choice.shape)).tolist()
+            for (row, column), text in zip(states, texts.drop_null().to_pylist(), strict=True):
+                mixes[row, column] = np.array(list(map(Fraction, text.split())))
+        return Decisions(np.array(best), np.array(values), choice, mixes)
+
+    def _read(self, first: int, second: int, other_holds: bool, kind: str) -> pa.Table:
+        name, wanted = (
+            block_name(self.layout, first, second),
+            _prefix(int(first > second), other_holds) + kind,
+        )
+        if not self.layout.exact:
+            self.error = max(self.error, self._shards.read(name, ["error"])["error"][0].as_py())
+        return self._shards.read(
+            name, [c for c in self._shards.columns(name) if c.startswith(wanted)]
+        )
+
+    def _arrays(self, first: int, second: int, other_holds: bool, kind: str) -> list[Numbers]:
+        table, rows = (
+            self._read(first, second, other_holds, kind),
+            chunks(self.layout)[first].positions,
+        )
+        names = (name for name in table.column_names if not name.endswith(_FRACTIONS))
+        return [_decoded(table, name).reshape(rows, -1) for name in names]
+
+    def _by_chunk(self, wanted: Positions) -> dict[int, tuple[list[int], list[int]]]:
+        """For each chunk, the wanted rows that it holds and their places in it."""
+        found: dict[int, tuple[list[int], list[int]]] = {}
+        stored: dict[int, Positions] = {}
+        for hand in wanted.hands:
+            index = chunk_of(self.layout)[hand]
+            if index not in stored:
+                stored[index], found[index] = (
+                    positions_of(self.layout, chunks(self.layout)[index].hands),
+                    ([], []),
+                )
+            found[index][0].extend(wanted.rows(hand))
+            found[index][1].extend(stored[index].rows(hand))
+        return found

@@ -1,0 +1,127 @@
+"""Shards of the hidden game. Their numbers are fractions, as text.
+
+Each row belongs to a `player`: the shard's own strategy, or a response to it. It is a final score
+with its chance, or a move with its value and chance.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+import pyarrow as pa
+
+from kernels.dice.hidden import is_unique, solve_hidden
+from kernels.dice.rules import Rules
+from kernels.dice.solitaire import (
+    Move,
+    Position,
+    Strategy,
+    against,
+    best_response,
+    has_safe_opening,
+    play,
+    start,
+)
+from kernels.linear import Numbers
+from pipeline.games.dice.plan import AnswerStrategy, SolveHidden
+from pipeline.games.dice.spec import (
+    BEST_RESPONSE,
+    SAFE_RESPONSE,
+    STRATEGY_COLUMNS,
+    dice_text,
+    move_text,
+)
+
+OWN = "own"
+
+Row = dict[str, object]
+
+_SCHEMA = pa.schema(
+    dict.fromkeys(["player", "dice", "move", "value", "chance"], pa.string())
+    | {"score": pa.int32(), "reached": pa.bool_(), "unique": pa.bool_()}
+)
+
+
+def solve_equilibrium(task: SolveHidden) -> pa.Table:
+    solved = solve_hidden(task.rules)
+    unique, response = is_unique(task.rules, solved), solved.response
+    rows = [row | {"unique": unique} for row in _final_scores(OWN, solved.distribution)]
+    for position in sorted(response.moves, key=_in_order):
+        chances = solved.chances.get(position, {response(position): Fraction(1)})
+        for move in response.moves[position]:
+            row = _move(OWN, position, move, response.worth(position, move))
+            rows.append(
+                row | {"chance": str(chances.get(move, 0)), "reached": position in solved.chances}
+            )
+    return pa.Table.from_pylist(rows + _responses(task.rules, solved.distribution), _SCHEMA)
+
+
+def answer_strategy(task: AnswerStrategy) -> pa.Table:
+    distribution = play(task.rules, _written_strategy(task)).distribution
+    rows = _final_scores(OWN, distribution) + _responses(task.rules, distribution)
+    return pa.Table.from_pylist(rows, _SCHEMA)
+
+
+def distributions(shard: pa.Table) -> dict[str, Numbers]:
+    """By player."""
+    found: dict[str, list[Fraction]] = {}
+    for row in shard.filter(shard["move"].is_null()).to_pylist():
+        found.setdefault(row["player"], []).append(Fraction(row["chance"]))
+    return {player: np.array(chances) for player, chances in found.items()}
+
+
+def _in_order(position: Position) -> tuple[int, Position]:
+    return -len(position[0]), position
+
+
+def _final_scores(player: str, distribution: Numbers) -> list[Row]:
+    return [{"player": player, "score": n, "chance": str(c)} for n, c in enumerate(distribution)]
+
+
+def _move(player: str, position: Position, move: Move, value: Fraction) -> Row:
+    hand, score = position
+    return {
+        "player": player,
+        "score": score,
+        "dice": dice_text(hand),
+        "move": move_text(move),
+        "value": str(value),
+    }
+
+
+def _responses(rules: Rules, distribution: Numbers) -> list[Row]:
+    rows = []
+    for player in (BEST_RESPONSE, SAFE_RESPONSE)[: 1 + has_safe_opening(rules)]:
+        response = best_response(rules, against(distribution), safe=player == SAFE_RESPONSE)
+        played = play(rules, response)
+        rows += _final_scores(player, played.distribution)
+        for position, move in sorted(played.reach, key=lambda pair: _in_order(pair[0])):
+            rows.append(_move(player, position, move, response.worth(position, move)))
+    return rows
+
+
+def _written_strategy(task: AnswerStrategy) -> Strategy:
+    import polars as pl
+
+    from pipeline.notation.sql import condition, expression
+
+    rules = task.rules
+    hands = [hand for thrown in rules.throw_counts() for hand in rules.hands(thrown) if hand]
+    positions = [(hand, score) for hand in hands for score in rules.scores(hand)]
+    described = [(score, rules.limit, len(hand), hand[0], hand[-1]) for hand, score in positions]
+    frame = pl.DataFrame(described, dict.fromkeys(STRATEGY_COLUMNS, pl.Int64), orient="row")
+    holds = dict(
+        zip(
+            positions,
+            condition(expression(task.hold, STRATEGY_COLUMNS), frame, task.hold),
+            strict=True,
+        )
+    )
+    order = {"smallest": rules.kinds, "largest": rules.kinds[::-1]}.get(str(task.throw), task.throw)
+
+    def strategy(position: Position) -> Move:
+        if position == start(rules):
+            return task.opening
+        wanted = [die for die in order if die in position[0]]
+        return () if holds.get(position, True) else tuple(map(int, wanted[:1]))
+
+    return strategy

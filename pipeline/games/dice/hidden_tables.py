@@ -1,0 +1,105 @@
+"""The summary and tables of the hidden game."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from kernels.dice.solitaire import against
+from kernels.linear import Numbers
+from pipeline.figures import PROBABILITY, exact_figure
+from pipeline.game import Results, Table
+from pipeline.games.dice.hidden import OWN, distributions
+from pipeline.games.dice.plan import strategy_shard
+from pipeline.games.dice.spec import BEST_RESPONSE, EQUILIBRIUM, VALUE, Spec
+from pipeline.games.dice.tables import (
+    CHANCES,
+    MOVE,
+    POSITION,
+    openings_table,
+    outcomes_table,
+    small_table,
+    win_draw_lose,
+)
+from pipeline.store.reader import ShardReader
+
+_SCORE = {"score": "the final total; null for a bust"}
+_STRATEGY = {"strategy": "a strategy, equilibrium, best_response or safe_response"}
+_OPPONENT = {"opponent": "a strategy, or equilibrium"}
+
+
+def assemble(spec: Spec, solved: ShardReader) -> Results:
+    shards = {name: solved.read(strategy_shard(name)) for name in spec.strategies}
+    shards[EQUILIBRIUM] = solved.read(EQUILIBRIUM)
+    players = {name: distributions(shard) for name, shard in shards.items()}
+    ours, rows = players[EQUILIBRIUM][OWN], shards[EQUILIBRIUM].to_pylist()
+    moves = [row for row in rows if row["move"] and row["player"] == OWN]
+
+    value, best = ours @ against(ours), players[EQUILIBRIUM][BEST_RESPONSE] @ against(ours)
+    mixed = any(row["chance"] not in ("0", "1") for row in moves)
+    summary = [
+        exact_figure("value", value, VALUE, "either player's, in equilibrium"),
+        exact_figure("bust", ours[0], PROBABILITY, "a player's chance of a bust"),
+        exact_figure("exploitability", best, VALUE, "what the best response earns against it"),
+        exact_figure(
+            "unique", int(rows[0]["unique"]), "1 if so", "every equilibrium has these final scores"
+        ),
+        exact_figure("mixed", int(mixed), "1 if so", "the listed equilibrium mixes its moves"),
+    ]
+
+    chance = {"chance": "its chance"}
+    by_strategy = [(name, *row) for name, found in players.items() for row in _scores(found[OWN])]
+    tables = [
+        openings_table((r["move"], None, r["value"], r["chance"]) for r in moves if not r["score"]),
+        small_table("final_scores", "where the equilibrium ends", _SCORE, chance, _scores(ours)),
+        outcomes_table(value, {"as_listed": ours @ ours}),
+        _moves([row for row in moves if row["score"]]),
+        _duels(players),
+        small_table(
+            "strategy_scores",
+            "where each strategy ends",
+            {"strategy": _OPPONENT["opponent"]} | _SCORE,
+            chance,
+            by_strategy,
+        ),
+        _responses({name: shard.to_pylist() for name, shard in shards.items()}),
+    ]
+    return Results(summary, tables)
+
+
+def _scores(distribution: Numbers) -> Iterator[tuple[int | None, Fraction]]:
+    return ((score or None, chance) for score, chance in enumerate(distribution) if chance)
+
+
+def _moves(rows: list[dict[str, Any]]) -> Table:
+    labels = POSITION | {"reached": "whether the equilibrium ever comes here"} | MOVE
+    numbers = {"value": "its value against the equilibrium", "chance": "how often it is played"}
+    data = ([row[column] for column in (*labels, *numbers)] for row in rows)
+    return small_table("moves", "every move after the opening", labels, numbers, data)
+
+
+def _duels(players: dict[str, dict[str, Numbers]]) -> Table:
+    own, rows = {name: found[OWN] for name, found in players.items()}, []
+    for opponent, theirs in own.items():
+        responses = {name: found for name, found in players[opponent].items() if name != OWN}
+        for name, ours in (own | responses).items():
+            value = ours @ against(theirs)
+            rows.append((name, opponent, value, *win_draw_lose(value, ours @ theirs)))
+    numbers = {"value": "the strategy's value"} | CHANCES | {"win": "its chance of winning"}
+    return small_table(
+        "duels", "each strategy against each other", _STRATEGY | _OPPONENT, numbers, rows
+    )
+
+
+def _responses(shards: dict[str, list[dict[str, Any]]]) -> Table:
+    labels = {"strategy": "best_response or safe_response"} | _OPPONENT | POSITION
+    labels["move"] = "the opening at score 0; then hold, or the die to throw"
+    rows = [
+        (row["player"], opponent, row["score"], row["dice"], row["move"], row["value"])
+        for opponent, shard in shards.items()
+        for row in shard
+        if row["move"] and row["player"] != OWN
+    ]
+    numbers = {"value": "the response's value from there"}
+    return small_table(
+        "responses", "how each response plays, wherever it can come", labels, numbers, rows
+    )

@@ -1,0 +1,105 @@
+"""The table of every state's moves, built a block at a time."""
+
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+import numpy as np
+import polars as pl
+
+from kernels.dice.decisions import MIXED
+from kernels.dice.positions import Numbers, Positions
+from pipeline.game import Table
+from pipeline.games.dice.blocks import StoredBlocks, positions_of
+from pipeline.games.dice.plan import Layout, chunks
+from pipeline.games.dice.spec import dice_text, move_text
+from pipeline.games.dice.tables import MOVE, POSITION, with_exact
+from pipeline.store.reader import ShardReader
+
+_COLUMNS = (
+    POSITION
+    | {
+        "opponent_score": "the opponent's total",
+        "opponent_dice": "the dice that the opponent has left",
+        "opponent_held": "whether the opponent has just held; without passing, for good",
+    }
+    | MOVE
+    | with_exact({"value": "the player's value after it", "chance": "how often it is played"})
+    | {"bust": "the chance that it busts"}
+)
+_TYPES = {"score": pl.Int32, "opponent_score": pl.Int32, "opponent_held": pl.Boolean}
+_TYPES |= dict.fromkeys(["value", "chance", "bust"], pl.Float64)
+_SCHEMA = {column: _TYPES.get(column, pl.String) for column in _COLUMNS}
+
+
+def moves_table(layout: Layout, solved: ShardReader) -> Table:
+    stored, every = StoredBlocks(layout, solved), list(enumerate(chunks(layout)))
+    blocks = (
+        pl.defer(partial(_block, stored, first, second, held), schema=_SCHEMA)
+        for (first, one), (second, other) in product(every, every)
+        for held in sorted(layout.rules.holding(one.thrown, other.thrown))
+    )
+    return Table(
+        "moves", "every move in every state after the openings", _COLUMNS, pl.concat(blocks)
+    )
+
+
+def _block(stored: StoredBlocks, first: int, second: int, held: bool) -> pl.DataFrame:
+    layout, decisions = stored.layout, stored.decisions(first, second, held)
+    mover, other = (positions_of(layout, chunks(layout)[n].hands) for n in (first, second))
+    faces = np.array([0, *layout.rules.kinds])
+    shape = (len(mover), len(other), len(faces))
+    row, column, move = np.nonzero(np.broadcast_to(mover.available.T[:, None], shape))
+
+    scale, played = mover.scale[row] * other.scale[column], decisions.choice[row, column]
+    chance = (played == move).astype(mover.dtype if not decisions.mixes else object)
+    for n in np.flatnonzero(played == MIXED):
+        chance[n] = decisions.mixes[row[n], column[n]][move[n]]
+    busting_faces = (mover.score[row] + faces[move] - layout.rules.limit).clip(0)
+    return pl.DataFrame(
+        {
+            "score": mover.score[row],
+            "dice": _hands(mover).gather(row),
+            "opponent_score": other.score[column],
+            "opponent_dice": _hands(other).gather(column),
+            "opponent_held": np.full(len(row), held),
+            "move": pl.Series([move_text((die,) if die else ()) for die in faces.tolist()]).gather(
+                move
+            ),
+            **_ratios("value", "exact", decisions.values[move, row, column], scale, layout.exact),
+            **_ratios("chance", "exact_chance", chance, np.ones_like(scale), layout.exact),
+            "bust": busting_faces / faces[move].clip(1),
+        },
+        _SCHEMA,
+    )
+
+
+def _hands(positions: Positions) -> pl.Series:
+    return pl.Series(map(dice_text, positions.hands)).gather(positions.hand_index)
+
+
+def _ratios(
+    name: str, exact_name: str, above: Numbers, below: Numbers, exact: bool
+) -> dict[str, pl.Series]:
+    if not exact:
+        return {
+            name: pl.Series(above.astype(float) / below),
+            exact_name: pl.repeat(None, len(above), eager=True),
+        }
+    mixed = np.flatnonzero([type(n) is Fraction for n in above] if above.dtype == object else [])
+    fractions = [above[n] / int(below[n]) for n in mixed]
+    whole = above.astype(np.int64)
+    common = np.gcd(whole, below)
+    parts = pl.DataFrame({"above": whole // common, "below": below // common})
+    text = parts.select(
+        pl.concat_str(
+            "above", pl.when(pl.col("below") > 1).then("below"), separator="/", ignore_nulls=True
+        )
+    )
+    floats, texts = pl.Series(whole / below), text.to_series()
+    if fractions:
+        floats, texts = (
+            floats.scatter(mixed, list(map(float, fractions))),
+            texts.scatter(mixed, list(map(str, fractions))),
+        )
+    return {name: floats, exact_name: texts}

@@ -1,0 +1,142 @@
+"""Layers by depth, the number of dice thrown by both players, deepest first.
+
+The hands of each size are cut into chunks. A shard is one chunk against another, and needs only the
+chunks that its own hands can become.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations_with_replacement, product
+from typing import NamedTuple
+
+from kernels.dice.rules import Hand, Rules, without
+from pipeline.game import Plan, Shard, Stage
+from pipeline.games.dice.spec import BYTES_A_STATE, EQUILIBRIUM, Spec
+
+_CHUNK_POSITIONS = 700
+_CHUNK_POSITIONS_AT_ONCE = 300  # simultaneous states each take a matrix
+_WORKER_BYTES = 300_000_000
+_BYTES_A_LISTED_STATE = 90
+
+
+class Chunk(NamedTuple):
+    thrown: int
+    number: int
+    hands: tuple[Hand, ...]
+    positions: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    rules: Rules
+    chunk_positions: int
+    exact: bool
+
+
+@dataclass(frozen=True)
+class SolveBlock:
+    layout: Layout
+    first: int  # indexes into the layout's chunks
+    second: int
+    keep_moves: bool
+
+
+@dataclass(frozen=True)
+class SolveHidden:
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class AnswerStrategy:
+    rules: Rules
+    opening: tuple[int, ...]
+    hold: str
+    throw: str | tuple[int, ...]
+
+
+def layout_of(spec: Spec) -> Layout:
+    rules = spec.rules.for_kernels()
+    size = _CHUNK_POSITIONS_AT_ONCE if rules.simultaneous else _CHUNK_POSITIONS
+    return Layout(rules, size, spec.is_exact())
+
+
+@cache
+def chunks(layout: Layout) -> list[Chunk]:
+    rules, found = layout.rules, []
+    for thrown in rules.throw_counts():
+        total, parts, before = rules.positions(thrown), dict[int, list[Hand]](), 0
+        count = -(-total // layout.chunk_positions)
+        for hand in rules.hands(thrown):
+            parts.setdefault(before * count // total, []).append(hand)
+            before += len(rules.scores(hand))
+        for number, hands in enumerate(parts.values(), 1):
+            found.append(
+                Chunk(thrown, number, tuple(hands), sum(len(rules.scores(h)) for h in hands))
+            )
+    return found
+
+
+@cache
+def chunk_of(layout: Layout) -> dict[Hand, int]:
+    return {hand: index for index, chunk in enumerate(chunks(layout)) for hand in chunk.hands}
+
+
+def block_name(layout: Layout, one: int, other: int) -> str:
+    pair = (chunks(layout)[index] for index in sorted((one, other)))
+    return " v ".join(f"{chunk.thrown} thrown, part {chunk.number}" for chunk in pair)
+
+
+def strategy_shard(name: str) -> str:
+    return f"strategy {name}"
+
+
+def plan(spec: Spec) -> Plan:
+    states = spec.rules.states()
+    if spec.rules.mode == "hidden":
+        disk = states * 200 * (1 + len(spec.strategies))
+        return Plan(
+            [_hidden_stage(spec)], _WORKER_BYTES + 2_000 * states, disk, sizes={"states": states}
+        )
+
+    layout, layers = layout_of(spec), dict[int, list[Shard]]()
+    every, holder, keep_moves = chunks(layout), chunk_of(layout), spec.lists_moves()
+    below = [
+        {
+            holder[rest]
+            for hand in c.hands
+            for die in set(hand)
+            if (rest := without(hand, die)) in holder
+        }
+        for c in every
+    ]
+    for first, second in combinations_with_replacement(range(len(every)), 2):
+        one, other = every[first], every[second]
+        pairs = set[tuple[int, int]]()
+        for mover, waiter in ((first, second), (second, first)):
+            if layout.rules.holding(every[mover].thrown, every[waiter].thrown):
+                pairs.update(product(below[mover], [waiter]))
+        if layout.rules.simultaneous and False in layout.rules.holding(one.thrown, other.thrown):
+            pairs.update(product(below[first], below[second]))
+        needs = sorted({block_name(layout, *pair) for pair in pairs})
+        task, work = SolveBlock(layout, first, second, keep_moves), one.positions * other.positions
+        shard = Shard(
+            block_name(layout, first, second), task, needs, work * (1 + (first != second))
+        )
+        layers.setdefault(one.thrown + other.thrown, []).append(shard)
+
+    stages = [Stage(f"depth {depth}", layers[depth]) for depth in sorted(layers, reverse=True)]
+    moves = 1 + len(layout.rules.kinds)
+    numbers_a_pair = 6 * moves**2 if layout.rules.simultaneous else 60 + 4 * moves
+    memory = _WORKER_BYTES + 8 * numbers_a_pair * max(chunk.positions for chunk in every) ** 2
+    disk = states * (BYTES_A_STATE + _BYTES_A_LISTED_STATE * keep_moves)
+    return Plan(stages, memory, disk, sizes={"states": states})
+
+
+def _hidden_stage(spec: Spec) -> Stage:
+    rules = spec.rules.for_kernels()
+    shards = [Shard(EQUILIBRIUM, SolveHidden(rules), work=20)]
+    for name, one in spec.strategies.items():
+        shards.append(
+            Shard(strategy_shard(name), AnswerStrategy(rules, one.open, one.hold, one.throw))
+        )
+    return Stage("strategies", shards)

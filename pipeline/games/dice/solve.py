@@ -1,0 +1,36 @@
+"""A shard's rows."""
+
+import sys
+
+import pyarrow as pa
+
+from kernels.dice.blocks import Block, solve_block
+from kernels.dice.positions import Positions
+from pipeline.games.dice import hidden
+from pipeline.games.dice.blocks import StoredBlocks, positions_of, to_table
+from pipeline.games.dice.plan import AnswerStrategy, SolveBlock, SolveHidden, chunks
+from pipeline.store.reader import ShardReader
+
+
+def solve(task: SolveBlock | SolveHidden | AnswerStrategy, inputs: ShardReader) -> pa.Table:
+    if isinstance(task, SolveHidden):
+        return hidden.solve_equilibrium(task)
+    if isinstance(task, AnswerStrategy):
+        return hidden.answer_strategy(task)
+    layout = task.layout
+    first, second = (
+        positions_of(layout, chunks(layout)[n].hands) for n in (task.first, task.second)
+    )
+    block, error = solve_with_error(first, second, StoredBlocks(layout, inputs))
+    return to_table(block, task.keep_moves, error)
+
+
+def solve_with_error(
+    first: Positions, second: Positions, deeper: StoredBlocks
+) -> tuple[Block, float]:
+    """Means, maxima and matrix games never magnify an error, so each layer's adds to the last."""
+    block = solve_block(first, second, deeper)
+    if deeper.layout.exact:
+        return block, 0.0
+    rounding = (2 * max(first.rules.dice) + 20) * sys.float_info.epsilon
+    return block, deeper.error + rounding + max(decisions.gap for decisions in block.values())

@@ -1,0 +1,179 @@
+"""The keys of a dice config, and the options of `advise`."""
+
+from collections import Counter
+from math import prod
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from kernels.dice import rules as kernel
+from pipeline.config.section import Section, SectionError, Sql, Whole, Word, plain_word, validate
+from pipeline.errors import InputError
+from pipeline.figures import size_text
+from pipeline.notation.dice import Die, SeveralDice
+
+MAX_DICE = 16
+MAX_FACES = 100
+MAX_LIMIT = 300
+MAX_STATES = 1_000_000_000
+MAX_HIDDEN_POSITIONS = 50_000
+MAX_STATES_LISTED = 50_000_000
+MAX_STRATEGIES = 100
+
+BYTES_A_STATE = 14
+VALUE = "win less lose"
+FLOAT_METHOD = "float64; rounding and the matrix games' gaps, summed over the layers"
+STRATEGY_COLUMNS = ["score", "limit", "dice_left", "smallest", "largest"]
+EQUILIBRIUM, BEST_RESPONSE, SAFE_RESPONSE = "equilibrium", "best_response", "safe_response"
+
+_STATES_LISTED_BY_DEFAULT = 1_000_000
+_STATES_MIXED_EXACTLY = 1_000_000
+
+Dice = Annotated[tuple[Annotated[Die, Field(ge=1, le=MAX_FACES)], ...], SeveralDice]
+Hand = Annotated[Dice, AfterValidator(lambda dice: tuple(sorted(dice)))]
+
+
+def dice_text(dice: tuple[int, ...]) -> str:
+    return ",".join(map(str, dice))
+
+
+def move_text(dice: tuple[int, ...]) -> str:
+    """`hold`, `d8`, or an opening such as `4,20`."""
+    return f"d{dice[0]}" if len(dice) == 1 else dice_text(dice) or "hold"
+
+
+def require_among(dice: tuple[int, ...], owned: tuple[int, ...], what: str) -> None:
+    for die in Counter(dice) - Counter(owned):
+        raise InputError(
+            f"{what} has {'a' if die not in owned else 'one too many'} d{die}; the dice are {dice_text(owned)}"
+        )
+
+
+class Rules(Section):
+    dice: Hand
+    limit: Annotated[Whole, Field(ge=2, le=MAX_LIMIT)]
+    mode: Annotated[Literal["sequential", "simultaneous", "hidden"], Word] = "sequential"
+    passing: bool = False
+    ends_when_out_of_dice: bool = False
+
+    @field_validator("dice")
+    @classmethod
+    def _enough(cls, dice: tuple[int, ...]) -> tuple[int, ...]:
+        if len(dice) < kernel.OPENING_DICE:
+            raise InputError(
+                f"the opening needs two dice, and there {'is one' if dice else 'are none'}"
+            )
+        if len(dice) > MAX_DICE:
+            raise InputError(f"{len(dice)} dice are past the limit of {MAX_DICE}")
+        return dice
+
+    def for_kernels(self) -> kernel.Rules:
+        if self.mode == "hidden":
+            return kernel.Rules(self.dice, self.limit)
+        simultaneous = self.mode == "simultaneous"
+        return kernel.Rules(
+            self.dice, self.limit, simultaneous, self.passing, self.ends_when_out_of_dice
+        )
+
+    def states(self) -> int:
+        rules = self.for_kernels()
+        return (
+            1 + sum(map(rules.positions, rules.throw_counts()))
+            if self.mode == "hidden"
+            else rules.states()
+        )
+
+    @model_validator(mode="after")
+    def _can_be_solved(self) -> Self:
+        if self.ends_when_out_of_dice and not (self.mode == "sequential" and self.passing):
+            raise SectionError(
+                ("ends_when_out_of_dice",), "this needs the sequential game with passing"
+            )
+        states, limit = self.states(), MAX_HIDDEN_POSITIONS if self.mode == "hidden" else MAX_STATES
+        if states > limit:
+            size = size_text(states * (1_000 if self.mode == "hidden" else BYTES_A_STATE))
+            raise SectionError(
+                ("dice",),
+                f"{states:,} states (about {size}) are past the limit of {limit:,}; "
+                "ten different dice fit at a limit of 21",
+            )
+        return self
+
+
+def _reads_a_position(text: str) -> str:
+    import polars as pl
+
+    from pipeline.notation.sql import condition, expression
+
+    positions = pl.DataFrame(schema=dict.fromkeys(STRATEGY_COLUMNS, pl.Int64))
+    condition(expression(text, STRATEGY_COLUMNS), positions, text)
+    return text
+
+
+def _order(typed: object) -> object:
+    is_word = isinstance(typed, str) and plain_word(typed) in ("smallest", "largest")
+    return plain_word(str(typed)) if is_word else validate(_Order, {"dice": typed}).dice
+
+
+class _Order(Section):
+    dice: Dice
+
+
+class Strategy(Section):
+    open: Hand
+    hold: Annotated[Sql, AfterValidator(_reads_a_position)] = "true"
+    throw: Annotated[str | tuple[int, ...], BeforeValidator(_order)] = "smallest"
+
+
+class Output(Section):
+    moves: bool | None = None
+
+
+class Spec(Section):
+    rules: Rules
+    strategies: Annotated[dict[str, Strategy], Field(max_length=MAX_STRATEGIES)] = {}  # noqa: RUF012
+    output: Output = Output()
+
+    def is_exact(self) -> bool:
+        """Whether both scales fit int64 together, and any mixing is few enough for fractions."""
+        rules = self.rules
+        fits = prod(rules.dice[kernel.OPENING_DICE :]) ** 2 < 2**62
+        few = rules.mode != "simultaneous" or rules.states() <= _STATES_MIXED_EXACTLY
+        return rules.mode == "hidden" or (fits and few)
+
+    def lists_moves(self) -> bool:
+        wanted = self.output.moves
+        return self.rules.states() <= _STATES_LISTED_BY_DEFAULT if wanted is None else wanted
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.output.moves and self.rules.states() > MAX_STATES_LISTED:
+            raise SectionError(
+                ("output", "moves"), f"this table stops at {MAX_STATES_LISTED:,} states"
+            )
+        for name, strategy in self.strategies.items() if self.rules.mode == "hidden" else ():
+            try:
+                if plain_word(name) in (EQUILIBRIUM, BEST_RESPONSE, SAFE_RESPONSE):
+                    raise InputError(f"{name!r} cannot name a strategy")
+                if len(strategy.open) != kernel.OPENING_DICE:
+                    raise InputError(f"open needs two dice, not {len(strategy.open)}")
+                require_among(strategy.open, self.rules.dice, "open")
+                if not isinstance(strategy.throw, str):
+                    require_among(tuple(set(strategy.throw)), self.rules.dice, "throw")
+            except InputError as error:
+                raise SectionError(("strategies", name), str(error)) from None
+        return self
+
+
+def _score(typed: object) -> object:
+    return MAX_FACES * MAX_DICE if isinstance(typed, str) and plain_word(typed) == "bust" else typed
+
+
+class Position(Section):
+    score: Whole | None = Field(None, description="your total; leave it out to open")
+    dice: Hand | None = Field(None, description="the dice that you have left, or none")
+    opponent_score: Annotated[Whole | None, BeforeValidator(_score)] = Field(
+        None, description="theirs"
+    )
+    opponent_dice: Hand | None = Field(None, description="the dice that they have left")
+    opponent_held: bool = Field(False, description="if their last move was to hold")
