@@ -35,7 +35,8 @@ def advise(
         if not next(ledger.open_stages(), None):
             return ledger.reader()
         if instead is None:
-            raise InputError(f"these rules are not solved in {store.root}; run {name} first")
+            same = " with the same --set" * bool(overrides)
+            raise InputError(f"these rules are not solved in {store.root}; run {name}{same} first")
         return solve_in_memory(config.game, instead)
 
     return config.game.advise(config.spec, position, solved)

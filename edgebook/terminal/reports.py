@@ -25,7 +25,7 @@ def _number(value: float, unit: str) -> str:
 
 def _accuracy(figure: Figure) -> str:
     if figure.exact is None:
-        return f"within {figure.error:.1e}: {figure.method}"
+        return f"error {figure.error:.1e} ({figure.method})"
     return f"exactly {figure.exact}" if "/" in figure.exact and len(figure.exact) < 40 else "exact"
 
 
@@ -102,4 +102,4 @@ def show_advice(advice: Advice) -> None:
         rows.append((move.action, _number(move.value, advice.unit), advice.unit, ", ".join(notes)))
     print_columns(rows, right=[1], indent=2)
     if advice.error:
-        print(f"Within {advice.error:.1e}: {advice.method}.")
+        print(f"Error {advice.error:.1e} ({advice.method}).")

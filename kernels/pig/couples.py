@@ -116,7 +116,7 @@ def _solve_run(
             residual = max(residual, abs(sure + busts * theirs.after_bust[twin] - guess))
             first.after_hold[row - lane, column + lane] = -guess
             second.after_hold[column + lane, row - lane] = theirs.after_bust[twin]
-            if min(abs(solution - guess), high[lane] - low[lane]) > _TOLERANCE * guess + 1e-305:
+            if min(abs(solution - guess), high[lane] - low[lane]) > _TOLERANCE * guess + 1e-321:
                 settled = False
                 (low if solution > guess else high)[lane] = guess
                 inside = low[lane] < solution < high[lane] or solution == low[lane] == 0

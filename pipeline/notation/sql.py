@@ -1,5 +1,10 @@
 """Users' SQL expressions over a few named columns, evaluated by polars."""
 
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
 import polars as pl
 
 from pipeline.errors import InputError, suggest
@@ -7,28 +12,52 @@ from pipeline.errors import InputError, suggest
 MAX_LENGTH = 2_000
 
 
+_ORDERINGS = ("Lt", "LtEq", "Gt", "GtEq")
+
+
 def expression(text: str, columns: list[str]) -> pl.Expr:
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"the SQL is longer than {MAX_LENGTH:,} characters")
-    try:
-        # In brackets, or a stray word at the end would be taken for an alias.
-        parsed = pl.sql_expr(f"({text.lower()}\n)")
-    except pl.exceptions.PolarsError as error:
-        cause = _first_line(error)
-        reason = "" if cause.startswith("unable to parse") else f": {cause}"
-        raise InputError(f"{text!r:.80} does not parse as SQL{reason}") from None
+    parsed = _parse(text)
     for name in parsed.meta.root_names():
         if name not in columns:
             raise InputError(f"unknown column {name!r}; {suggest(name, columns)}")
     try:
         by_row = parsed.meta.is_row_separable(schema=dict.fromkeys(columns, pl.Int64))
-    except pl.exceptions.PolarsError as error:
+        nodes = list(_nodes(json.loads(parsed.meta.serialize(format="json"))))
+    except (pl.exceptions.PolarsError, RecursionError) as error:
         raise InputError(f"{text!r:.80} cannot be evaluated: {_first_line(error)}") from None
-    if not by_row and (parsed.meta.root_names() or not parsed.meta.is_scalar()):
-        raise InputError(
-            f"{text!r:.80} must read one row at a time; for max or min, use greatest or least"
-        )
+    constant = parsed.meta.is_scalar() and not parsed.meta.root_names() and "Len" not in nodes
+    if not (by_row or constant):
+        raise InputError(f"{text!r:.80} must read one row at a time")
+    if any(_is_ordering(node) and _is_ordering(node["BinaryExpr"]["left"]) for node in nodes):
+        raise InputError(f"{text!r:.80} chains comparisons; join them with AND, or use BETWEEN")
     return parsed
+
+
+def _parse(text: str) -> pl.Expr:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the SQL is longer than {MAX_LENGTH:,} characters")
+    if re.search(r"\b(max|min)\s*\(", text, re.IGNORECASE):
+        raise InputError(f"{text!r:.80} must read one row at a time; use greatest or least")
+    # polars would raise a whole number to a power in 32 bits, and overflow silently.
+    sql = re.sub(r"\bpow(er)?\s*\(", "power(CAST(1 AS DOUBLE) * ", text.lower())
+    try:
+        pl.sql_expr(sql)
+        return pl.sql_expr(f"({sql}\n)")  # in brackets, a stray last word cannot be an alias
+    except pl.exceptions.PolarsError as error:
+        cause = _first_line(error)
+        reason = "" if cause.startswith("unable to parse") else f": {cause}"
+        raise InputError(f"{text!r:.80} does not parse as SQL{reason}") from None
+
+
+def _nodes(tree: Any) -> Iterator[Any]:
+    yield tree
+    if isinstance(tree, dict | list):
+        for branch in tree.values() if isinstance(tree, dict) else tree:
+            yield from _nodes(branch)
+
+
+def _is_ordering(node: Any) -> bool:
+    return isinstance(node, dict) and node.get("BinaryExpr", {}).get("op") in _ORDERINGS
 
 
 def evaluate(parsed: pl.Expr, rows: pl.DataFrame, text: str) -> pl.Series:

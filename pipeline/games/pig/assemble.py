@@ -143,11 +143,18 @@ def _turns(spec: Spec) -> Table:
         "exact_reach": "reach, as a fraction",
         "exact_mean": "mean, as a fraction",
     }
-    wanted = spec.output.thresholds or range(1, min(spec.rules.target, 100) + 1)
+    usual = range(1, min(spec.rules.target, 100) + 1)
+    wanted = usual if spec.output.thresholds is None else spec.output.thresholds
     rows = [
         (threshold, float(reach), float(mean), str(reach), str(mean))
-        for threshold, reach, mean in islice(single_turns(spec.rules.throw()), max(wanted))
+        for threshold, reach, mean in islice(
+            single_turns(spec.rules.throw()), max(wanted, default=0)
+        )
         if threshold in wanted
     ]
-    frame = pl.LazyFrame(rows, list(columns), orient="row")
+    frame = pl.LazyFrame(
+        rows,
+        list(zip(columns, [pl.Int32, pl.Float64, pl.Float64, pl.String, pl.String], strict=True)),
+        orient="row",
+    )
     return Table("turns", "one turn under a threshold, with no target in sight", columns, frame)

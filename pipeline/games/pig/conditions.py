@@ -18,6 +18,8 @@ def family(name: str) -> dict[str, int | None]:
     """Each name in a family such as `hold{12..40}`, with its number; or the one plain name."""
     if not (run := _FAMILY.search(name)):
         return {name: None}
+    if _FAMILY.search(name, run.end()):
+        raise InputError("a family has one run in its name")
     return {f"{name[: run.start()]}{n}{name[run.end() :]}": n for n in parse_run(run[1])}
 
 

@@ -17,7 +17,7 @@ from pipeline.games.pig.policies import interval_columns
 from pipeline.games.pig.tasks import SearchWipes, SolveTile
 from pipeline.store.reader import ShardReader
 
-_LEAST_CHANCE = 1e-280
+_LEAST_CHANCE = 1e-305
 
 
 def search_wipes(task: SearchWipes, inputs: ShardReader) -> pa.Table:
@@ -77,10 +77,10 @@ def solve_tile(task: SolveTile, inputs: ShardReader) -> pa.Table:
             pa.table(behind).filter(behind["bank"] <= behind["opponent"]),
         ]
     )
-    if min(lose[ahead["bank"] > ahead["opponent"]].min(initial=1), win.min()) < _LEAST_CHANCE:
-        raise InputError(
-            f"with this roll some chances are below {_LEAST_CHANCE:g}; lower the target"
-        )
+    if (hopeless := behind["bank"][win < _LEAST_CHANCE]).size:
+        fits = task.target - hopeless.max() - 1
+        cause = f"with this roll some chances are below {_LEAST_CHANCE:g}"
+        raise InputError(f"{cause}; a target of about {fits:,} would fit")
     return rows.append_column("error", [np.full(len(rows), max(block.residual, outer_error))])
 
 

@@ -1,5 +1,6 @@
 """The keys of a Pig config, and the options of `advise`."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
@@ -49,6 +50,13 @@ class Rules(Section):
             )
         return target
 
+    @field_validator("die", mode="before")
+    @classmethod
+    def _one_die(cls, die: object) -> object:
+        if isinstance(die, str) and (many := re.fullmatch(r"([2-9]|\d\d)[dD](\d+)", die.strip())):
+            raise InputError(f"for {die}, write dice = {many[1]} and die = {many[2]}")
+        return die
+
     def throw(self) -> Throw:
         return count_throws(self.die, self.dice, self.bust, self.lose_bank, self.points)
 
@@ -79,6 +87,13 @@ class Duels(Section):
     )
     simulated_games: Annotated[Count, Field(le=10_000_000)] = 10_000
     seed: Count = 0
+
+    @field_validator("opponents")
+    @classmethod
+    def _families_parse(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        for name in names or ():
+            family(name)
+        return names
 
 
 class Output(Section):

@@ -9,6 +9,7 @@ from pipeline.config.model import load_config
 from pipeline.errors import InputError
 from pipeline.games.pig import plan
 from pipeline.games.pig.odds import match_chances
+from pipeline.games.pig.policies import from_condition
 from tests.helpers import solve_here
 from tests.pipeline.games.pig.plain import BUST, WIPE, solve
 
@@ -128,6 +129,10 @@ def test_families():
     assert spec.opponents() == ["at15s", "at20s", "optimal"]
 
 
+def test_powers_do_not_overflow():
+    assert from_condition("power(2, turn) > 1000000", 90).edges[:2].tolist() == [20, 90]
+
+
 def test_match_chances():
     assert match_chances(0.25, 2) == pytest.approx((1 / 16, 6 / 16, 9 / 16))
     assert match_chances(1.0, 3) == (1, 0, 0)
@@ -171,6 +176,11 @@ def test_what_only_solving_can_show_is_named(store, rules, policy, cause):
         ("policies.p", "turn > 'a'", "cannot be evaluated"),
         ("policies.p", "turn >= max(bank)", "one row at a time"),
         ("policies.p", "random() < 0.5", "one row at a time"),
+        ("policies.p", "count(*) > 3", "one row at a time"),
+        ("policies.p", "10 < turn < 20", "chains comparisons"),
+        ("policies.p", "turn > 1) OR (bank > 3", "does not parse"),
+        ("rules.die", "2d6", "write dice = 2 and die = 6"),
+        ("duels.opponents", "h{3..1}", "duels.opponents: .* not an ascending run"),
         ("policies.Optimal", "true", "cannot name a policy"),
         ("policies.hold20", "turn >= 21", "two different policies"),
         ("policies.p{1..3}", "turn > 1", "needs a run and"),
