@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import holdem, pig
+from benchmarks import dice, holdem, pig
 
-BENCHMARKS = {"holdem": holdem.outcomes, "pig": pig.outcomes}
+BENCHMARKS = {"holdem": holdem.outcomes, "pig": pig.outcomes, "dice": dice.outcomes}
 
 
 def main(names: list[str]) -> None:

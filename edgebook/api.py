@@ -1,7 +1,8 @@
 """The Python API. Each function imports what it needs when called, so that none pays for all.
 
 `results` is the results folder: by default `EDGEBOOK_RESULTS`, else `./results`. `overrides` maps
-dotted keys to values, as `--set` does. Bad input raises `InputError`.
+dotted keys to values, as `--set` does. Bad input raises `InputError`. For a sweep, `run`,
+`resume` and `plan` return a list, with one item for each point.
 """
 
 from __future__ import annotations
@@ -13,12 +14,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import polars as pl
 
+    from pipeline.catalogue import TableInfo
     from pipeline.figures import Advice
     from pipeline.forecast import Forecast
-    from pipeline.run import Run, RunResult
+    from pipeline.result import RunResult
+    from pipeline.run import Run
     from pipeline.status import RunState
     from pipeline.store.folder import Store
-    from pipeline.views import TableInfo
 
 Location = str | Path | None
 Overrides = Mapping[str, object] | None
@@ -32,18 +34,18 @@ def run(
     workers: int | None = None,
     fresh: bool = False,
     progress: bool = False,
-) -> RunResult:
+) -> RunResult | list[RunResult]:
     """Solve a config file or a bundled config and publish its tables, or raise `RunError`."""
-    from pipeline.config.model import load_config
+    from pipeline.config.model import load_configs
     from pipeline.run import Run
 
-    planned = Run(load_config(config, overrides).on(workers), _store(results), fresh=fresh)
-    return _launch(planned, progress)
+    configs, store = load_configs(config, overrides), _store(results)
+    return _launch([Run(one.on(workers), store, fresh=fresh) for one in configs], progress)
 
 
 def resume(
     name: str, *, results: Location = None, workers: int | None = None, progress: bool = False
-) -> RunResult:
+) -> RunResult | list[RunResult]:
     """Finish a name's latest run from its stored config."""
     from pipeline.run import Run
 
@@ -56,12 +58,14 @@ def plan(
     results: Location = None,
     overrides: Overrides = None,
     fresh: bool = False,
-) -> Forecast:
+) -> Forecast | list[Forecast]:
     """What `run` would solve, and the memory and disk that it would need."""
-    from pipeline.config.model import load_config
+    from pipeline.config.model import load_configs
     from pipeline.forecast import forecast
 
-    return forecast(load_config(config, overrides), _store(results), fresh=fresh)
+    configs = load_configs(config, overrides)
+    forecasts = [forecast(one, _store(results), fresh=fresh) for one in configs]
+    return forecasts if configs[0].sweep else forecasts[0]
 
 
 def status(name: str | None = None, *, results: Location = None) -> list[RunState]:
@@ -73,9 +77,9 @@ def status(name: str | None = None, *, results: Location = None) -> list[RunStat
 
 def scan(name: str, table: str, *, results: Location = None) -> pl.LazyFrame:
     """One table of a name's current run."""
-    from pipeline.store.reader import scan_files
+    from pipeline.catalogue import scan_table
 
-    return scan_files([_store(results).published_table(name, table)])
+    return scan_table(_store(results), name, table)
 
 
 def query(sql: str, *, results: Location = None) -> pl.DataFrame:
@@ -89,7 +93,7 @@ def query(sql: str, *, results: Location = None) -> pl.DataFrame:
 
 def tables(name: str | None = None, *, results: Location = None) -> list[TableInfo]:
     """The tables that `query` can read, with their columns and what they mean."""
-    from pipeline.views import catalogue
+    from pipeline.catalogue import catalogue
 
     return catalogue(_store(results), name)
 
@@ -116,10 +120,12 @@ def _store(results: Location) -> Store:
     return Store(results)
 
 
-def _launch(planned: Run, progress: bool) -> RunResult:
+def _launch(runs: list[Run], progress: bool) -> RunResult | list[RunResult]:
     from edgebook.terminal.progress import watching
     from flows.launch import launch
     from flows.runtime import Runtime
 
     with Runtime() as runtime, watching(quiet=not progress) as observer:
-        return launch(planned, runtime, observer)
+        launch(runs, runtime, observer)
+    ended = [one.checked_result() for one in runs]
+    return ended if runs[0].config.sweep else ended[0]

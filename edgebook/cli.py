@@ -14,6 +14,7 @@ from edgebook.terminal.errors import report_error
 from pipeline.errors import InputError
 
 _BY_SIGNAL = 128
+_ADVISE_OPTIONS = ("--help", "--json", "--results", "--set", "--version")
 
 
 def main() -> NoReturn:
@@ -27,6 +28,8 @@ def execute(arguments: list[str]) -> int:
     logging.getLogger("edgebook").setLevel("DEBUG" if "--debug" in arguments else "WARNING")
     try:
         tokens = [argument for argument in arguments if argument != "--debug"]
+        if tokens[:1] == ["advise"]:
+            tokens = _with_flags_spelled_out(tokens)
         exit_status = app(tokens, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except UnusedCliTokensError as error:
@@ -45,3 +48,12 @@ def execute(arguments: list[str]) -> int:
     except Exception as error:
         return report_error(error)
     return exit_status or 0
+
+
+def _with_flags_spelled_out(tokens: list[str]) -> list[str]:
+    """The parser knows no game's options, so it cannot tell that one is a flag."""
+    spelled = []
+    for token, following in zip(tokens, [*tokens[1:], "--"], strict=True):
+        bare = token.startswith("--") and "=" not in token and following.startswith("--")
+        spelled.append(f"{token}=true" if bare and token not in _ADVISE_OPTIONS else token)
+    return spelled

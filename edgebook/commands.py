@@ -4,6 +4,7 @@ import json as json_text
 import sys
 import tomllib
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -12,7 +13,7 @@ from cyclopts import App, Parameter
 from edgebook import api
 from edgebook.terminal import reports
 from edgebook.terminal.text import print_columns
-from pipeline.errors import InputError, RunError
+from pipeline.errors import EdgebookError, InputError
 
 if TYPE_CHECKING:
     from pipeline.run import Run
@@ -50,16 +51,21 @@ def run(
     json: Json = False,
 ) -> int:
     """Solve configs and publish their tables."""
-    from pipeline.config.model import load_config
+    from pipeline.config.model import load_configs
     from pipeline.run import Run
     from pipeline.store.folder import Store
-    from pipeline.store.names import same_name
+    from pipeline.store.names import sql_name
 
-    loaded = [load_config(one, _overrides(settings)).on(workers) for one in _at_least_one(config)]
-    for n, one in enumerate(loaded):
-        if any(same_name(one.name, other.name) for other in loaded[:n]):
+    families = [load_configs(one, _overrides(settings)) for one in _at_least_one(config)]
+    names = set()
+    for one in chain(*families):
+        if (name := sql_name(one.name).lower()) in names:
             raise InputError(f"two of these configs are named {one.name!r}")
-    return _launch([Run(one, Store(results), fresh=fresh) for one in loaded], json)
+        names.add(name)
+    store = Store(results)
+    return _launch(
+        [[Run(one.on(workers), store, fresh=fresh) for one in f] for f in families], json
+    )
 
 
 @app.command(sort_key=2)
@@ -77,7 +83,11 @@ def plan(
         for one in _at_least_one(config)
     ]
     for one in plans:
-        _print_json(asdict(one)) if json else reports.show_plan(one)
+        if json:
+            for point in one if isinstance(one, list) else [one]:
+                _print_json(asdict(point))
+        else:
+            reports.show_sweep_plan(one) if isinstance(one, list) else reports.show_plan(one)
 
 
 @app.command(sort_key=3)
@@ -192,7 +202,7 @@ def _print_json(value: object) -> None:
     print(json_text.dumps(value), flush=True)
 
 
-def _launch(runs: list["Run"], json: bool) -> int:
+def _launch(families: list[list["Run"]], json: bool) -> int:
     """One run's failure does not stop the next."""
     from edgebook.terminal.errors import report_error
     from edgebook.terminal.progress import watching
@@ -201,13 +211,20 @@ def _launch(runs: list["Run"], json: bool) -> int:
 
     exit_status = 0
     with Runtime() as runtime:
-        for n, one in enumerate(runs):
-            try:
-                with watching() as observer:
-                    result = launch(one.replanned() if n else one, runtime, observer)
-            except RunError as error:
-                result, exit_status = error.result, report_error(error)
-            if n and not json:
-                print()
-            _print_json(result.as_json()) if json else reports.show_run(result)
+        for n, planned in enumerate(families):
+            runs = [one.replanned() for one in planned] if n else planned
+            with watching() as observer:
+                launch(runs, runtime, observer)
+            for one in runs:
+                try:
+                    one.checked_result()
+                except EdgebookError as error:
+                    exit_status = max(exit_status, report_error(error))
+            sweep, ended = runs[0].config.sweep, [one.result() for one in runs]
+            if json:
+                for result in ended:
+                    _print_json(result.as_json())
+                continue
+            print("\n" * bool(n), end="")
+            reports.show_sweep(sweep.name, ended) if sweep else reports.show_run(ended[0])
     return exit_status

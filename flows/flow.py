@@ -5,7 +5,8 @@ A Prefect task for each shard would cost a hundred times what a Dask future does
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from distributed import Client
 from prefect import flow, task
@@ -18,20 +19,36 @@ from pipeline.progress import Observer, progress_of
 from pipeline.run import Run
 
 
-def run_flow(run: Run, client: Client, observer: Observer) -> None:
-    # The run is reached by closure: Prefect would copy an argument, and send it to its server.
-    def solve(stage: str, jobs: list[Job]) -> None:
-        observer.advance(progress_of(run.ledger, stage))
-        for job, outcome, attempts in solve_jobs(client, jobs):
-            run.record(job, outcome, attempts)
-            observer.advance(progress_of(run.ledger, stage))
+def run_flow(runs: Sequence[Run], client: Client, observer: Observer) -> None:
+    """A sweep's runs go in step, so that one's narrow stage does not leave workers idle."""
+    # Runs are reached by closure: Prefect would copy an argument, and send it to its server.
+    name, ledgers = runs[0].config.family_name, [run.ledger for run in runs]
 
-    @flow(name="edgebook", flow_run_name=_literal(f"{run.config.name} {run.manifest.run_id}"))
+    def solve(stage: str, owners: dict[int, Run], jobs: list[Job]) -> None:
+        observer.advance(progress_of(name, stage, ledgers))
+        for job, outcome, attempts in solve_jobs(client, jobs):
+            owners[id(job)].record(job, outcome, attempts)
+            observer.advance(progress_of(name, stage, ledgers))
+
+    def publish() -> None:
+        for run in runs:
+            if not run.has_ended:
+                observer.announce(f"{run.config.name}: assembling the tables")
+                with run.failing_alone():
+                    run.publish()
+        for run in runs:
+            if run.error:
+                raise run.error  # so that Prefect shows the flow as failed
+
+    @flow(name="edgebook", flow_run_name=_literal(f"{name} {runs[0].manifest.run_id}"))
     def solve_and_publish(name: str, run_id: str) -> None:
-        for stage, jobs in run.stages():
-            _as_task("solve", stage, solve, stage, jobs)
-        observer.announce(f"{name}: assembling the tables")
-        _as_task("publish", "publish", run.publish)
+        for step in zip_longest(*(run.stages() for run in runs)):
+            due = [(run, stage) for run, stage in zip(runs, step, strict=True) if stage]
+            owners = {id(job): run for run, stage in due for job in stage.jobs}
+            jobs = [job for _, stage in due for job in stage.jobs]
+            stage_name = due[0][1].name
+            _as_task("solve", stage_name, solve, stage_name, owners, jobs)
+        _as_task("publish", "publish", publish)
 
     # Errors reach the user as one line; Prefect would print each as a traceback too.
     consoles = [h for h in _prefect_handlers() if isinstance(h, logging.StreamHandler)]
@@ -40,7 +57,7 @@ def run_flow(run: Run, client: Client, observer: Observer) -> None:
         for console in consoles:
             console.setLevel(logging.CRITICAL)
     try:
-        solve_and_publish(run.config.name, run.manifest.run_id)
+        solve_and_publish(name, runs[0].manifest.run_id)
     except TerminationSignal:
         raise KeyboardInterrupt from None
     finally:

@@ -1,33 +1,31 @@
-"""Carry a planned run to its end, starting Prefect and Dask only if a shard needs solving."""
+"""Carry planned runs to their end, starting Prefect and Dask only if a shard needs solving."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 
 from flows.runtime import Runtime
-from pipeline.errors import InputError, RunError, one_line
 from pipeline.progress import Observer
-from pipeline.run import Run, RunResult
+from pipeline.run import Run
 
 
-def launch(run: Run, runtime: Runtime, observer: Observer) -> RunResult:
-    """Raises `RunError` if the run fails, after recording why."""
-    if result := run.already_published():
-        return result
-    run.begin()
+def launch(runs: Sequence[Run], runtime: Runtime, observer: Observer) -> None:
+    """One config's runs, in one flow. Each ends with its `result`, and its `error` if it failed."""
+    begun: list[Run] = []
     try:
-        if run.has_work():
-            client = runtime.client_for(run.config, observer)
+        for run in [run for run in runs if not run.is_already_published()]:
+            run.begin()
+            begun.append(run)
+        if any(run.has_work() for run in begun):
+            client = runtime.client_for(runs[0].config, observer)
             from flows.flow import run_flow
 
-            run_flow(run, client, observer)
-        else:
-            run.publish()
+            run_flow(begun, client, observer)
+        for run in begun:
+            if not run.has_ended:
+                with run.failing_alone():
+                    run.publish()
     except BaseException as error:
-        interrupted = not isinstance(error, Exception)
-        if not run.is_published:
-            with suppress(OSError):  # a full disk must not hide the first error
-                run.end(*(("interrupted", None) if interrupted else ("failed", one_line(error))))
-        if interrupted or isinstance(error, InputError):
+        for run in begun:
+            run.abandon(error)
+        # Once all have begun, an error is theirs to report.
+        if not isinstance(error, Exception) or not all(run.has_ended for run in runs):
             raise
-        if not run.is_published:
-            raise RunError(run.result()) from error
-    return run.result()

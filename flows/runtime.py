@@ -40,7 +40,7 @@ class Runtime(ExitStack):
         workers = config.heading.cluster.workers
         if self._client and self._client.status == "running" and self._workers == workers:
             return self._client
-        observer.announce(f"{config.name}: starting Prefect and Dask")
+        observer.announce(f"{config.family_name}: starting Prefect and Dask")
         self._cluster.close()
         self._client = None
 

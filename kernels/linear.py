@@ -3,6 +3,7 @@
 One loop serves both arithmetics: compiled for floats, and as plain Python for fractions.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ Numbers = NDArray[Any]
 _FLOAT_TOLERANCE = 1e-11
 _FLOAT_PIVOTS = 1_000
 
-as_fractions = np.frompyfunc(Fraction, 1, 1)
+as_fractions: Callable[[Numbers], Numbers] = np.frompyfunc(Fraction, 1, 1)
 
 
 class Optimum(NamedTuple):

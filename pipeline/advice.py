@@ -11,6 +11,7 @@ from pipeline.in_memory import solve_in_memory
 from pipeline.ledger import Ledger
 from pipeline.store.folder import Store
 from pipeline.store.reader import ShardReader
+from pipeline.store.sweeps import latest_point
 
 
 def advise(
@@ -48,6 +49,11 @@ def _flag(key: str) -> str:
 
 def _rules_of(name: str | Path, store: Store, overrides: Mapping[str, object]) -> Config:
     """A stored run's rules come first, so that advice agrees with its tables."""
+    if point := latest_point(store, str(name)):
+        swept = list(point.sweep.values) if point.sweep else []
+        if set(swept) - set(map(str.lower, overrides)):
+            raise InputError(f"{name} is a sweep; choose a point with --set {', '.join(swept)}")
+        return restore_config(point.config, overrides)
     if stored := store.find(str(name)):
         return restore_config((store.current(stored) or store.latest(stored)).config, overrides)
     return load_config(name, overrides)

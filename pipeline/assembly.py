@@ -12,7 +12,7 @@ from pipeline.store.files import file_checksum, replacing
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Column, Manifest, TableRecord
 from pipeline.store.reader import ShardReader, scan_files
-from pipeline.views import SUMMARY
+from pipeline.views import SUMMARY, identity
 
 
 def assemble(
@@ -32,7 +32,7 @@ def assemble(
 
 
 def _summary(run: Manifest, figures: list[Figure]) -> Table:
-    rows = [{"name": run.name, "run_id": run.run_id} | asdict(figure) for figure in figures]
+    rows = [identity(run) | asdict(figure) for figure in figures]
     types = {c.name: pl.Float64 if c.type == "DOUBLE" else pl.String for c in SUMMARY.columns}
     meanings = {column.name: column.meaning for column in SUMMARY.columns}
     return Table("summary", "this run's headline figures", meanings, pl.LazyFrame(rows, types))

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pipeline.run import RunResult
+    from pipeline.result import RunResult
 
 
 class EdgebookError(Exception):

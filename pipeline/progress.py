@@ -1,5 +1,6 @@
 """What a run tells whoever is watching."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pipeline.ledger import Ledger
@@ -26,17 +27,20 @@ class Observer:
         pass
 
 
-def progress_of(ledger: Ledger, stage: str) -> Progress:
-    counts, work = ledger.counts, ledger.work
-    done = work["solved"] + work["failed"]
-    shards_done = counts["solved"] + counts["reused"]
-    name = ledger.config.name
+def progress_of(name: str, stage: str, ledgers: Sequence[Ledger]) -> Progress:
+    def count(*statuses: str) -> int:
+        return sum(ledger.counts[status] for ledger in ledgers for status in statuses)
+
+    def work(*statuses: str) -> float:
+        return sum(ledger.work[status] for ledger in ledgers for status in statuses)
+
+    shards, done = sum(len(ledger.entries) for ledger in ledgers), work("solved", "failed")
     return Progress(
         name,
         stage,
-        len(ledger.entries),
-        shards_done,
-        counts["failed"],
-        done + work["pending"],
+        shards,
+        count("solved", "reused"),
+        count("failed"),
+        done + work("pending"),
         done,
     )

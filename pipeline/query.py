@@ -10,6 +10,7 @@ from uuid import uuid4
 import duckdb
 import pyarrow as pa
 
+from pipeline.catalogue import SQL_TYPES, Part, schemas
 from pipeline.errors import InputError, suggest
 from pipeline.interrupts import interruptible
 from pipeline.store.folder import Store
@@ -20,6 +21,7 @@ from pipeline.views import VIEWS
 # and MULTI is what PIVOT becomes.
 _ALLOWED = ("SELECT", "EXPLAIN", "CREATE", "SET", "CALL", "PRAGMA", "MULTI")
 _EXPLAIN = re.compile(r"explain\s*(?:\(\s*(?:analy|format)[^)]*\))?(?:\s*analy[sz]e)?", re.I)
+_LISTS_TABLES = re.compile(r"\b(show|pragma|information_schema|duckdb_|pg_|sqlite_)", re.I)
 _DAMAGED = "is damaged or missing; run its config again to rebuild it"
 _ARROW_TYPES = {
     "VARCHAR": pa.string(),
@@ -67,20 +69,33 @@ def _attach(
         schema = pa.schema([(column.name, _ARROW_TYPES[column.type]) for column in view.columns])
         rows = list(view.rows(store)) if view.name in sql.lower() else []
         database.register(view.name, pa.Table.from_pylist(rows, schema))
-    for run in filter(None, map(store.current, store.names())):
-        schema = quoted(sql_name(run.name))
-        database.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
-        for table in run.tables:
-            tables.append(f"{as_typed_in_sql(run.name)}.{table.name}")
-            path = store.table_path(run, table.name)
-            create = f"CREATE OR REPLACE VIEW {schema}.{quoted(table.name)} AS"
-            try:
-                database.execute(f"{create} FROM {_parquet(path, scratch)}")
-            except duckdb.Error:  # only a query that reads this table should fail
-                cause = f"{path} {_DAMAGED}"
-                nulls = ", ".join(f"NULL AS {quoted(c.name)}" for c in table.columns)
-                database.execute(f"{create} SELECT {nulls} WHERE error({_text(cause)})")
+    for name, schema in schemas(store):
+        tables += [f"{as_typed_in_sql(name)}.{table}" for table in schema]
+        owner = quoted(sql_name(name))
+        # Opening a file costs a millisecond, and a store may have thousands.
+        if owner[1:-1].lower() in sql.lower() or _LISTS_TABLES.search(sql):
+            database.execute(f"CREATE SCHEMA IF NOT EXISTS {owner}")
+            for table, parts in schema.items():
+                union = " UNION ALL BY NAME ".join(
+                    _select(database, part, scratch) for part in parts
+                )
+                database.execute(f"CREATE OR REPLACE VIEW {owner}.{quoted(table)} AS {union}")
     return tables
+
+
+def _select(database: duckdb.DuckDBPyConnection, part: Part, scratch: Path) -> str:
+    point = "".join(f"{_literal(value)} AS {quoted(key)}, " for key, value in part.point.items())
+    select = f"SELECT {point}* FROM {_parquet(part.path, scratch)}"
+    try:
+        database.execute(f"DESCRIBE {select}").fetchall()
+    except duckdb.Error:  # only a query that reads this table should fail
+        nulls = ", ".join(f"NULL AS {quoted(column.name)}" for column in part.record.columns)
+        return f"SELECT {point}{nulls} WHERE error({_text(f'{part.path} {_DAMAGED}')})"
+    return select
+
+
+def _literal(value: bool | int | float | str) -> str:
+    return f"{_text(str(value))}::{SQL_TYPES[type(value)]}"
 
 
 def _text(text: str) -> str:

@@ -3,22 +3,22 @@
 import logging
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 from filelock import FileLock
 
-from pipeline.config.model import Config, restore_config
-from pipeline.errors import EdgebookError, InputError
-from pipeline.figures import Figure
+from pipeline.config.model import Config, restore_config, restore_sweep
+from pipeline.errors import EdgebookError, InputError, RunError, one_line
 from pipeline.forecast import require_room
 from pipeline.job import Failure, Job
 from pipeline.ledger import Ledger
+from pipeline.result import RunResult
 from pipeline.store.files import file_checksum
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, Owner, RunStatus, ShardFile
+from pipeline.store.sweeps import latest_point, point_of, sweep_named
 from pipeline.versions import source_digest, versions
 
 log = logging.getLogger("edgebook")
@@ -27,23 +27,9 @@ _SAVE_INTERVAL_S = 2.0
 _ANY_CLUSTER = {"cluster": None}  # where a run was solved makes no difference to it
 
 
-@dataclass(frozen=True)
-class RunResult:
+class OpenStage(NamedTuple):
     name: str
-    run_id: str
-    status: RunStatus
-    shards: dict[str, int]  # total, solved, reused, failed
-    kernel_cpu_s: float
-    wall_s: float
-    summary: dict[str, Figure]
-    tables: dict[str, Path]
-    error: str | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {
-            "summary": {metric: figure.as_json() for metric, figure in self.summary.items()},
-            "tables": {table: str(path) for table, path in self.tables.items()},
-        }
+    jobs: list[Job]
 
 
 class Run:
@@ -60,16 +46,27 @@ class Run:
         require_room(self.ledger)
         self.manifest: Manifest
         self._taken_over: Manifest | None = None
-        self.is_published = False
+        self.has_ended = False
+        self.error: Exception | None = None
         self._bad_input: str | None = None
 
     @classmethod
-    def resuming(cls, name: str, store: Store, workers: int | None) -> Self:
-        latest = store.latest(name)
-        if latest.real_status() == "running" and latest.owner.is_here:
+    def resuming(cls, name: str, store: Store, workers: int | None) -> list[Self]:
+        """A name's latest run, or that of each point of a sweep, from the stored config."""
+        newest = latest_point(store, name)
+        if newest and newest.sweep:
+            configs = restore_sweep(newest.config, newest.sweep)
+        else:
+            newest = store.latest(name)
+            configs = [restore_config(newest.config | {"name": newest.name}, sweep=newest.sweep)]
+        return [cls._taking_over(config.on(workers), store) for config in configs]
+
+    @classmethod
+    def _taking_over(cls, config: Config, store: Store) -> Self:
+        latest = next(store.runs(config.name), None)
+        if latest and latest.real_status() == "running" and latest.owner.is_here:
             raise InputError(f"{latest.name} is still running, as process {latest.owner.pid}")
-        config = restore_config(latest.config | {"name": latest.name}).on(workers)
-        if latest.status == "complete":
+        if latest is None or latest.status == "complete":
             return cls(config, store)
         run = cls(config, store, fresh=latest.fresh, run_id=latest.run_id)
         run._taken_over = latest
@@ -82,14 +79,17 @@ class Run:
     def has_work(self) -> bool:
         return next(self.ledger.open_stages(), None) is not None
 
-    def already_published(self) -> RunResult | None:
-        """The current run, if this one would only copy it."""
+    def is_already_published(self) -> bool:
+        """If this run would only copy the current one, it ends here with that one's result."""
         current = self.ledger.current
         if current is None or self._run_id or self.has_work():
-            return None
+            return False
         same = (
             # Otherwise `resume` would go back to a later run that this one supersedes.
             self.store.latest(current.name).run_id == current.run_id
+            and current.sweep
+            == self.config.sweep
+            == sweep_named(self.store, self.config.family_name)
             and current.config | _ANY_CLUSTER == self.config.resolved() | _ANY_CLUSTER
             and current.versions.get("source") == source_digest()
             and current.shard_files() == self.ledger.reader().files
@@ -98,7 +98,9 @@ class Run:
                 for table in current.tables
             )
         )
-        return self._result(current) if same else None
+        if same:
+            self.manifest, self.has_ended = current, True
+        return same
 
     def begin(self) -> None:
         name, game = self.config.name, self.config.heading.game
@@ -116,6 +118,7 @@ class Run:
             owner=Owner.this_process(),
             started=datetime.now(UTC),
             config=self.config.resolved(),
+            sweep=self.config.sweep,
             versions=versions(self.config.game.revision),
         )
         if self._taken_over is None:
@@ -127,19 +130,20 @@ class Run:
                 raise InputError(f"{name} has just been resumed by another process")
             self._save()
 
-    def stages(self) -> Iterator[tuple[str, list[Job]]]:
+    def stages(self) -> Iterator[OpenStage]:
         """Each stage's jobs, longest first. Record them all before asking for the next stage."""
         game, run_id = self.config.game, self.manifest.run_id
-        for stage, entries in self.ledger.open_stages():
-            if len(self.manifest.shards) < len(self.ledger.entries):
-                self._save()
-            jobs = [
-                Job(game, e.shard, e.record.key, run_id, self.ledger.reader(e.shard.needs))
-                for e in sorted(entries, key=lambda entry: -entry.shard.work)
-            ]
-            yield stage, jobs
-            if self._bad_input:
-                raise InputError(self._bad_input)
+        with self.failing_alone():
+            for stage, entries in self.ledger.open_stages():
+                if len(self.manifest.shards) < len(self.ledger.entries):
+                    self._save()
+                jobs = [
+                    Job(game, e.shard, e.record.key, run_id, self.ledger.reader(e.shard.needs))
+                    for e in sorted(entries, key=lambda entry: -entry.shard.work)
+                ]
+                yield OpenStage(stage, jobs)
+                if self._bad_input:
+                    raise InputError(self._bad_input)
 
     def record(self, job: Job, outcome: ShardFile | Failure, attempts: int) -> None:
         solved = isinstance(outcome, ShardFile)
@@ -163,30 +167,53 @@ class Run:
             raise EdgebookError(f"{count} shards failed; {first.name}: {first.error}")
         run = self.manifest
         run.summary, run.tables = assemble(self.config, self.store, run, self.ledger.reader())
-        self.end("complete")
-        self.is_published = True
+        self._end("complete")
         if (current := self.store.current(run.name)) and current.run_id != run.run_id:
             log.warning(
                 "%s: queries see run %s, which began after this one", run.name, current.run_id
             )
 
-    def end(self, status: RunStatus, error: str | None = None) -> None:
-        run = self.manifest
-        run.status, run.error, run.finished = status, error, datetime.now(UTC)
-        if status != "complete":
-            run.summary, run.tables = [], []
-        self._save()
+    @contextmanager
+    def failing_alone(self) -> Iterator[None]:
+        """An error in the block ends this run, and the others of its sweep go on."""
+        try:
+            yield
+        except Exception as error:
+            self.abandon(error)
 
-    def result(self) -> RunResult:
-        return self._result(self.manifest)
+    def abandon(self, cause: BaseException) -> None:
+        """End without publishing, unless it has ended already."""
+        if self.has_ended:
+            return
+        self.error = cause if isinstance(cause, Exception) else None
+        self.manifest.summary, self.manifest.tables = [], []
+        with suppress(OSError):  # a full disk must not hide the first error
+            self._end("failed" if self.error else "interrupted")
+        self.has_ended = True
+
+    def checked_result(self) -> RunResult:
+        if isinstance(self.error, InputError):
+            if self.config.sweep:
+                raise InputError(f"{self.config.name}: {self.error}") from self.error
+            raise self.error
+        if self.error:
+            raise RunError(self.result()) from self.error
+        return self.result()
+
+    def _end(self, status: RunStatus) -> None:
+        run = self.manifest
+        run.status, run.finished = status, datetime.now(UTC)
+        run.error = one_line(self.error) if self.error else None
+        self._save()
+        self.has_ended = True
 
     def _save(self) -> None:
         self.manifest.shards = self.ledger.records()
         self.store.save(self.manifest)
         self._saved = time.monotonic()
 
-    def _result(self, run: Manifest) -> RunResult:
-        records, statuses = self.ledger.records(), self.ledger.counts
+    def result(self) -> RunResult:
+        run, records, statuses = self.manifest, self.ledger.records(), self.ledger.counts
         cpu_s = sum((r.stored.cpu_s for r in records if r.stored and r.status == "solved"), 0.0)
         return RunResult(
             name=run.name,
@@ -199,4 +226,5 @@ class Run:
             summary={figure.metric: figure for figure in run.summary},
             tables={table.name: self.store.table_path(run, table.name) for table in run.tables},
             error=run.error,
+            point=point_of(run),
         )

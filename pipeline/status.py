@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, RunStatus
 from pipeline.store.shards import files_by_key
+from pipeline.store.sweeps import sweep_named
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,11 @@ class RunState:
 def run_states(store: Store, name: str | None = None) -> list[RunState]:
     """Every run of one name, newest first; or each name's latest run and its current one."""
     states = []
-    for stored in [store.latest(name).name] if name else store.names():
+    if sweep := name and sweep_named(store, name):
+        names, name = list(sweep.points()), None
+    else:
+        names = [store.latest(name).name] if name else store.names()
+    for stored in names:
         found_current = False
         for age, run in enumerate(store.runs(stored)):
             current = run.status == "complete" and not found_current

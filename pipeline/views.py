@@ -1,4 +1,4 @@
-"""The tables that span runs, built from manifests, and the catalogue of all tables."""
+"""The tables that span runs, built from manifests."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -7,8 +7,8 @@ from typing import Any
 
 from pipeline.status import run_state
 from pipeline.store.folder import Store
-from pipeline.store.manifest import Column
-from pipeline.store.names import as_typed_in_sql
+from pipeline.store.manifest import Column, Manifest
+from pipeline.store.sweeps import point_of
 
 Rows = Iterator[dict[str, Any]]
 
@@ -26,10 +26,26 @@ def _columns(*columns: tuple[str, str, str]) -> list[Column]:
     return [Column(name=n, type=kind, meaning=meaning) for n, kind, meaning in (*shared, *columns)]
 
 
+_SWEEP = [
+    ("sweep", "VARCHAR", "the sweep that the run is a point of, or null"),
+    ("point", "VARCHAR", "the swept keys' values, as JSON"),
+]
+
+
+def identity(run: Manifest) -> dict[str, str | None]:
+    point = json.dumps(point_of(run)) if run.sweep else None
+    return {
+        "name": run.name,
+        "run_id": run.run_id,
+        "sweep": run.sweep.name if run.sweep else None,
+        "point": point,
+    }
+
+
 def _summary_rows(store: Store) -> Rows:
     for run in filter(None, map(store.current, store.names())):
         for figure in run.summary:
-            yield {"name": run.name, "run_id": run.run_id} | asdict(figure)
+            yield identity(run) | asdict(figure)
 
 
 def _run_rows(store: Store) -> Rows:
@@ -39,7 +55,7 @@ def _run_rows(store: Store) -> Rows:
         for run in reversed(runs):
             state = run_state(store, run, current=run is current)
             solved = (s.stored.cpu_s for s in run.shards if s.stored and s.status == "solved")
-            yield vars(state) | state.shards | {
+            yield vars(state) | state.shards | identity(run) | {
                 "game": run.game,
                 "title": run.config["title"],
                 "started": run.started,
@@ -73,6 +89,7 @@ SUMMARY = View(
         ("method", "VARCHAR", "exact, or how it was approximated"),
         ("error", "DOUBLE", "a bound on the error; 0 if exact"),
         ("meaning", "VARCHAR", "the figure in words"),
+        *_SWEEP,
     ),
     _summary_rows,
 )
@@ -94,6 +111,7 @@ RUNS = View(
         ("error", "VARCHAR", "why the run failed"),
         ("config", "VARCHAR", "the resolved config, as JSON"),
         ("path", "VARCHAR", "the folder with its manifest and tables"),
+        *_SWEEP,
     ),
     _run_rows,
 )
@@ -117,32 +135,3 @@ SHARDS = View(
     _shard_rows,
 )
 VIEWS = [SUMMARY, RUNS, SHARDS]
-
-
-@dataclass(frozen=True)
-class TableInfo:
-    sql: str  # how a query names it
-    meaning: str
-    rows: int | None
-    path: str | None
-    columns: list[dict[str, str]]  # name, type, meaning
-
-
-def catalogue(store: Store, name: str | None = None) -> list[TableInfo]:
-    """One name's tables; or every name's, and those that span runs."""
-    runs = [store.published(name)] if name else filter(None, map(store.current, store.names()))
-    found = [
-        TableInfo(
-            f"{as_typed_in_sql(run.name)}.{table.name}",
-            table.meaning,
-            table.rows,
-            str(store.table_path(run, table.name)),
-            [column.model_dump() for column in table.columns],
-        )
-        for run in runs
-        for table in run.tables
-    ]
-    for view in [] if name else VIEWS:
-        columns = [column.model_dump() for column in view.columns]
-        found.append(TableInfo(view.name, view.meaning, None, None, columns))
-    return found

@@ -20,14 +20,15 @@ def solve_here(config, store, overrides=None, **options):
     if isinstance(config, str | Path):
         config = load_config(config, overrides)
     run = Run(config, store, **options)
-    if result := run.already_published():
-        return result
+    if run.is_already_published():
+        return run.result()
     run.begin()
     for _, jobs in run.stages():
         for job in jobs:
             run.record(job, perform(job), 1)
-    run.publish()
-    return run.result()
+    if not run.has_ended:
+        run.publish()
+    return run.checked_result()
 
 
 def start_command(*arguments, program=("-m", "tests.toy"), **environment):

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from edgebook.terminal.text import plural, print_columns, printable
 from pipeline.figures import Advice, Figure, is_percentage, size_text
+from pipeline.store.names import as_typed_in_sql
 
 if TYPE_CHECKING:
+    from pipeline.catalogue import TableInfo
     from pipeline.forecast import Forecast
-    from pipeline.run import RunResult
+    from pipeline.result import RunResult
     from pipeline.status import RunState
-    from pipeline.views import TableInfo
 
 _FAILURES_SHOWN = 10
 
@@ -26,7 +28,8 @@ def _number(value: float, unit: str) -> str:
 def _accuracy(figure: Figure) -> str:
     if figure.exact is None:
         return f"error {figure.error:.1e} ({figure.method})"
-    return f"exactly {figure.exact}" if "/" in figure.exact and len(figure.exact) < 40 else "exact"
+    telling = figure.exact == "0" or ("/" in figure.exact and len(figure.exact) < 40)
+    return f"exactly {figure.exact}" if telling else "exact"
 
 
 def show_run(run: RunResult) -> None:
@@ -63,6 +66,45 @@ def show_plan(plan: Forecast) -> None:
     print(f"About {memory} of memory a worker, and {disk} of disk.")
     if plan.refusal:
         print(f"`run` would refuse: it {printable(plan.refusal)}.")
+
+
+def show_sweep(name: str, runs: Sequence[RunResult]) -> None:
+    """Each point with its first figure."""
+    solved, cpu_s = sum(run.shards["solved"] for run in runs), sum(run.kernel_cpu_s for run in runs)
+    complete = [run for run in runs if run.summary]
+    took = f"{len(complete)} of {plural(len(runs), 'run')} complete in {runs[0].wall_s:.1f} s"
+    print(f"{name}: {took}; {plural(solved, 'shard')} solved, {cpu_s:.2f} CPU-seconds of solving\n")
+    keys = list(runs[0].point or {})
+    rows = [[*keys, next(iter(complete[0].summary)) if complete else "", "accuracy"]]
+    for run in runs:
+        figure = next(iter(run.summary.values()), None)
+        shown = (
+            [_number(figure.value, figure.unit), _accuracy(figure)] if figure else [run.status, ""]
+        )
+        rows.append(
+            [
+                *(v if isinstance(v, str) else json.dumps(v) for v in (run.point or {}).values()),
+                *shown,
+            ]
+        )
+    print_columns(rows, right=range(len(keys) + 1), header=True, indent=2)
+    if complete:
+        print(f"\nTables: {', '.join(complete[0].tables)}, each with a column for each swept key")
+        print(f"   SQL: SELECT * FROM {as_typed_in_sql(name)}.summary")
+        print(f"    in: {printable(str(complete[0].tables['summary'].parents[2]))}")
+
+
+def show_sweep_plan(plans: Sequence[Forecast]) -> None:
+    rows = [("run", *plans[0].sizes, "shards", "to solve", "memory a worker", "disk")]
+    for plan in plans:
+        counts = (*plan.sizes.values(), plan.shards["total"], plan.shards["to_solve"])
+        sizes = map(size_text, (plan.memory_bytes, plan.disk_bytes))
+        rows.append((plan.name, *(f"{count:,}" for count in counts), *sizes))
+    print_columns(rows, right=range(1, len(rows[0])), header=True)
+    print(f"About {size_text(sum(plan.disk_bytes for plan in plans))} of disk in all.")
+    for plan in plans:
+        if plan.refusal:
+            print(f"`run` would refuse: {plan.name} {printable(plan.refusal)}.")
 
 
 def show_status(states: Sequence[RunState]) -> None:

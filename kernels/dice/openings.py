@@ -44,7 +44,9 @@ def after_replies(openings: list[Opening], deeper: Deeper) -> list[Numbers]:
     states, by_reply = deeper(every, every, False), []
     for reply in openings:
         (hand,), throws = reply.positions.hands, prod(reply.dice)
-        ways = (reply.chances * throws).astype(np.int64).astype(float if dtype == float else object)
+        ways = (
+            (reply.chances * throws).astype(np.int64).astype(float if dtype.kind == "f" else object)
+        )
         sums = as_fractions(states[:, :, every.rows(hand)].astype(ways.dtype) @ ways)
         scales = [prod(every.hands[n]) * prod(hand) * throws for n in every.hand_index]
         by_reply.append(sums / np.array(scales, object))
@@ -55,7 +57,7 @@ def after_replies(openings: list[Opening], deeper: Deeper) -> list[Numbers]:
 
 
 def expectation(opening: Opening, by_score: Numbers) -> Numbers:
-    return np.tensordot(np.append(opening.chances, opening.bust), by_score, axes=1)
+    return np.tensordot(np.array([*opening.chances, opening.bust]), by_score, axes=1)
 
 
 def choose(outcomes: Numbers, tie: float) -> Choice:
@@ -70,7 +72,8 @@ def choose(outcomes: Numbers, tie: float) -> Choice:
 
 
 def for_the_other(outcomes: Numbers) -> Numbers:
-    return outcomes * np.array([-1] + [1] * (outcomes.shape[-1] - 1), object)
+    signs = np.array([-1] + [1] * (outcomes.shape[-1] - 1), object)
+    return np.asarray(outcomes * signs)
 
 
 def in_sequence(

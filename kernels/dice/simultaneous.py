@@ -67,8 +67,8 @@ def _matrices(first: Positions, second: Positions, deeper: Deeper) -> Numbers:
 
     matrices = np.empty((moves, moves, 2, len(first), len(second)), dtype)
     matrices[0] = showdown(first, second, 2)
-    for theirs in second.throws:
-        matrices[0, theirs.move][:, :, theirs.rows] = flipped(after(theirs, they_throw, first))
+    for throw in second.throws:
+        matrices[0, throw.move][:, :, throw.rows] = flipped(after(throw, they_throw, first))
     matrices[1:] = matrices[0]
 
     for theirs in (None, *second.throws):

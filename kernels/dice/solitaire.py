@@ -6,6 +6,7 @@ chance of each final score, with a bust as score 0. A *payoff* gives each final 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from math import lcm, prod
@@ -21,7 +22,8 @@ Move = tuple[int, ...]  # the dice to throw: two to open, then one, or none to h
 Strategy = Callable[[Position], Move]
 
 
-class Response(NamedTuple):
+@dataclass(frozen=True)
+class Response:
     value: Fraction
     moves: Mapping[Position, Mapping[Move, int]]  # every move's worth, times `scale` of the hand
     unit: int
@@ -43,6 +45,14 @@ def against(distribution: Numbers) -> Numbers:
     """The payoff against a player with this distribution."""
     payoff: Numbers = 2 * distribution.cumsum() - distribution - distribution.sum()
     return payoff
+
+
+def value_against(ours: Numbers, theirs: Numbers) -> Fraction:
+    return Fraction(ours.dot(against(theirs)))
+
+
+def draw_chance(ours: Numbers, theirs: Numbers) -> Fraction:
+    return Fraction(ours.dot(theirs))
 
 
 def start(rules: Rules) -> Position:

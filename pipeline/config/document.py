@@ -3,7 +3,9 @@
 import codecs
 import re
 import tomllib
+from collections.abc import Mapping
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -29,7 +31,7 @@ class Document:
     label: str
     data: dict[str, Any]
     text: str = ""
-    overridden: list[KeyPath] = field(default_factory=list)
+    overridden: dict[KeyPath, str] = field(default_factory=dict)  # with what set each
 
     @classmethod
     def read(cls, path: Path, label: str) -> Self:
@@ -48,25 +50,31 @@ class Document:
         except ValueError as error:
             raise InputError(f"{label} is not valid TOML: {error}{_hint(text, error)}") from error
 
-    def override(self, key: str, value: object) -> None:
-        path = tuple(part.strip().strip("\"'") for part in _DOT.split(key))
-        if not all(path):
-            raise InputError(f"--set: {key!r} is not a key such as rules.flop.bet")
-        table = self.data
-        for part in path[:-1]:
-            table = table.setdefault(_spelling(table, part), {})
-            if not isinstance(table, dict):
-                raise InputError(f"--set {key}: {part} is not a table")
-        table[_spelling(table, path[-1])] = value
-        self.overridden.append(tuple(map(_word, path)))
+    def override_all(self, overrides: Mapping[str, object], origin: str = "--set") -> None:
+        for key, value in overrides.items():
+            path = _path(key)
+            if not all(path):
+                raise InputError(f"{origin}: {key!r} is not a key such as rules.flop.bet")
+            if _word(path[0]) == "sweep" and len(path) > 2:
+                path = (path[0], ".".join(path[1:]))  # the rest is one swept key
+            table = self.data
+            for part in path[:-1]:
+                if table.get(spelled := _spelling(table, part)) is None:
+                    table[spelled] = {}
+                if not isinstance(table := table[spelled], dict):
+                    raise InputError(f"{origin} {key}: {part} is not a table")
+            table[_spelling(table, path[-1])] = deepcopy(value)
+            self.overridden[tuple(map(_word, path))] = origin
+
+    def is_overridden(self, key: str) -> bool:
+        return tuple(map(_word, _path(key))) in self.overridden
 
     def origin(self, path: KeyPath) -> str:
-        """`file:line` for a key or the nearest table above it; `--set` if it came from there."""
-        words = tuple(map(_word, path))
-        if any(words[: len(key)] == key for key in self.overridden):
-            return "--set"
-        if not _holds(tomllib.loads(self.text), path) and _holds(self.data, path):
-            return "--set" if self.overridden else self.label
+        """`file:line` for a key or the nearest table above it; or what overrode it."""
+        words, in_file = tuple(map(_word, path)), _holds(tomllib.loads(self.text), path)
+        for key, origin in reversed(self.overridden.items()):
+            if words[: len(key)] == key or (key[: len(words)] == words and not in_file):
+                return origin
         for depth in range(len(path), 0, -1):
             if line := self._line_of(path[:depth]):
                 return f"{self.label}:{line}"
@@ -126,6 +134,10 @@ def _hint(text: str, error: ValueError) -> str:
     if re.search(r"\b(True|TRUE|False|FALSE)\b", line):
         return "; write true and false in lower case"
     return "; text and odds need quotes" if "Invalid value" in str(error) or ":" in line else ""
+
+
+def _path(key: str) -> KeyPath:
+    return tuple(part.strip().strip("\"'") for part in _DOT.split(key))
 
 
 def _word(key: str) -> str:

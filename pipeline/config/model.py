@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -19,6 +20,7 @@ from pipeline.config.section import (
     plain_word,
     validate,
 )
+from pipeline.config.sweep import Sweep, sweep_values
 from pipeline.errors import InputError, suggest
 from pipeline.game import Game
 from pipeline.games import GAMES, load_game
@@ -49,6 +51,11 @@ class Config:
     heading: Heading
     game: Game[Any, Any]
     spec: Section
+    sweep: Sweep | None = None  # the one that this config is a point of
+
+    @property
+    def family_name(self) -> str:
+        return self.sweep.name if self.sweep else self.name
 
     @property
     def name(self) -> str:
@@ -70,7 +77,17 @@ class Config:
 
 
 def load_config(source: str | Path, overrides: Mapping[str, object] | None = None) -> Config:
-    """Read a TOML file or a bundled config. Overrides have dotted keys."""
+    """For when one rule set is wanted."""
+    first, *others = load_configs(source, overrides)
+    if others and first.sweep:
+        raise InputError(
+            f"{source} is a sweep; choose a point with --set {', '.join(first.sweep.values)}"
+        )
+    return first
+
+
+def load_configs(source: str | Path, overrides: Mapping[str, object] | None = None) -> list[Config]:
+    """A TOML file or a bundled config, or each point of its sweep. Overrides have dotted keys."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - leaves an unknown ~user alone
     looks_like_file = os.sep in str(source) or path.suffix.lower() == ".toml"
     if not (looks_like_file or os.path.isfile(path)):  # noqa: PTH113 - false for too long a name
@@ -78,18 +95,50 @@ def load_config(source: str | Path, overrides: Mapping[str, object] | None = Non
     document = Document.read(path, str(source))
     if "name" not in map(plain_word, document.data):
         document.data["name"] = path.stem
-    return _validated(document, overrides or {})
+    document.override_all(overrides or {})
+    table: object = next(
+        (document.data.pop(k) for k in list(document.data) if plain_word(k) == "sweep"), {}
+    )
+    try:
+        values = sweep_values(table)
+    except SectionError as error:
+        raise InputError(f"{document.origin(error.path)}: {error}") from None
+    # A key that is set is no longer swept.
+    values = {key: listed for key, listed in values.items() if not document.is_overridden(key)}
+    if not values:
+        return [_validated(document)]
+    (name,) = (str(value) for key, value in document.data.items() if plain_word(key) == "name")
+    return _points(document, Sweep(name=checked_name(name), values=values))
 
 
 def restore_config(
-    resolved: Mapping[str, Any], overrides: Mapping[str, object] | None = None
+    resolved: Mapping[str, Any],
+    overrides: Mapping[str, object] | None = None,
+    sweep: Sweep | None = None,
 ) -> Config:
-    return _validated(Document("the stored config", dict(resolved)), overrides or {})
+    document = Document("the stored config", deepcopy(dict(resolved)))
+    document.override_all(overrides or {})
+    return replace(_validated(document), sweep=sweep)
 
 
-def _validated(document: Document, overrides: Mapping[str, object]) -> Config:
-    for key, value in overrides.items():
-        document.override(key, value)
+def restore_sweep(any_point: Mapping[str, Any], sweep: Sweep) -> list[Config]:
+    return _points(Document("the stored config", dict(any_point)), sweep)
+
+
+def _points(document: Document, sweep: Sweep) -> list[Config]:
+    configs = []
+    for name, point in sweep.points().items():
+        varied = deepcopy(document)
+        varied.override_all(point | {"name": name}, origin=f"{document.origin(('sweep',))}: sweep")
+        try:
+            configs.append(replace(_validated(varied), sweep=sweep))
+        except InputError as error:
+            at = ", ".join(f"{key} = {value}" for key, value in point.items())
+            raise InputError(f"{error} (at {at})") from None
+    return configs
+
+
+def _validated(document: Document) -> Config:
     shared = {k: v for k, v in document.data.items() if plain_word(k) in Heading.model_fields}
     own = {key: value for key, value in document.data.items() if key not in shared}
     try:
@@ -98,7 +147,7 @@ def _validated(document: Document, overrides: Mapping[str, object]) -> Config:
                 raise SectionError((key,), "did you mean 'game'?", unknown=True)
         heading = validate(Heading, shared)
         game = load_game(heading.game)
-        known = [*Heading.model_fields, *game.spec.model_fields]
+        known = [*Heading.model_fields, *game.spec.model_fields, "sweep"]
         for key in own:
             if plain_word(key) not in known:
                 raise SectionError((key,), suggest(key, known), unknown=True)

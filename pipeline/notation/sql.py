@@ -25,7 +25,7 @@ def expression(text: str, columns: list[str]) -> pl.Expr:
         nodes = list(_nodes(json.loads(parsed.meta.serialize(format="json"))))
     except (pl.exceptions.PolarsError, RecursionError) as error:
         raise InputError(f"{text!r:.80} cannot be evaluated: {_first_line(error)}") from None
-    constant = parsed.meta.is_scalar() and not parsed.meta.root_names() and "Len" not in nodes
+    constant = not parsed.meta.root_names() and "Len" not in nodes and parsed.meta.is_scalar()
     if not (by_row or constant):
         raise InputError(f"{text!r:.80} must read one row at a time")
     if any(_is_ordering(node) and _is_ordering(node["BinaryExpr"]["left"]) for node in nodes):

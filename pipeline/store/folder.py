@@ -46,7 +46,7 @@ class Store:
         return self.run_folder(run.name, run.run_id) / f"{table}.parquet"
 
     def names(self) -> list[str]:
-        return [name for name in listing(self.root / "runs") if self._run_ids(name)]
+        return [name for name in listing(self.root / "runs") if self.run_ids(name)]
 
     def find(self, name: str) -> str | None:
         """The stored name that `name` means, in its own spelling or in SQL's."""
@@ -54,7 +54,7 @@ class Store:
 
     def runs(self, name: str) -> Iterator[Manifest]:
         """Newest first."""
-        for run_id in reversed(self._run_ids(name)):
+        for run_id in reversed(self.run_ids(name)):
             if manifest := self.read(name, run_id):
                 yield manifest
 
@@ -74,12 +74,6 @@ class Store:
             return run
         raise InputError(f"{stored} has no complete run yet; see `edgebook status`")
 
-    def published_table(self, name: str, table: str) -> Path:
-        run = self.published(name)
-        if table not in (tables := [record.name for record in run.tables]):
-            raise InputError(f"{run.name} has no table {table!r}; {suggest(table, tables)}")
-        return self.table_path(run, table)
-
     def require_writable(self, name: str, game: str) -> None:
         for target in (self.shard_folder(game), self.root / "runs" / name):
             nearest = next(path for path in (target, *target.parents) if os.path.lexists(path))
@@ -93,7 +87,7 @@ class Store:
         moment = datetime.now(UTC)
         (self.root / "runs" / name).mkdir(parents=True, exist_ok=True)
         while True:
-            for newest in self._run_ids(name)[-1:]:
+            for newest in self.run_ids(name)[-1:]:
                 taken = datetime.strptime(newest, _RUN_ID_FORMAT).replace(tzinfo=UTC)
                 moment = max(moment, taken + timedelta(microseconds=1))
             with suppress(FileExistsError):
@@ -104,7 +98,7 @@ class Store:
         with replacing(self.run_folder(run.name, run.run_id) / "manifest.json") as temporary:
             temporary.write_text(run.model_dump_json(indent=1), "utf-8")
 
-    def _run_ids(self, name: str) -> list[str]:
+    def run_ids(self, name: str) -> list[str]:
         return list(filter(_RUN_ID.fullmatch, listing(self.root / "runs" / name)))
 
     def read(self, name: str, run_id: str) -> Manifest | None:

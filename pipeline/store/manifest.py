@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import psutil
 from pydantic import BaseModel
 
+from pipeline.config.sweep import Sweep
 from pipeline.figures import Figure
 
 FORMAT_VERSION = 1
@@ -89,6 +90,7 @@ class Manifest(BaseModel):
     started: datetime
     finished: datetime | None = None
     config: dict[str, Any]
+    sweep: Sweep | None = None  # the one that this run is a point of
     versions: dict[str, str]
     summary: list[Figure] = []
     tables: list[TableRecord] = []

@@ -116,6 +116,13 @@ def test_advise(cli):
     assert [move["exact"] for move in moves] == ["1285538911/1747977000", "-1"]
 
 
+def test_advise_takes_a_games_own_flag(cli):
+    state = ["--score", "16", "--dice", "8", "--opponent-score", "14", "--opponent-dice", "4"]
+    assert re.search(
+        r"hold +1\.000000.*chance 1", cli("advise", "dice-sequential", "--opponent-held", *state)[1]
+    )
+
+
 def test_the_results_folder_comes_from_the_flag_then_the_environment(cli, toy, monkeypatch):
     monkeypatch.setenv("EDGEBOOK_RESULTS", "elsewhere")
     assert cli("status", "--json")[1] == "[]\n"

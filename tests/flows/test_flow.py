@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import edgebook
-from flows.launch import launch
+from flows import launch as launching
 from flows.runtime import Runtime
 from pipeline.config.model import load_config
 from pipeline.errors import InputError, RunError
@@ -19,6 +19,10 @@ from tests.helpers import toy_config, wait_until
 
 # Every registered game needs a quick config here.
 SAMPLES = {
+    "dice": lambda: load_config(
+        "dice-simultaneous",
+        {"rules.dice": "d3 d4 d6 d8", "rules.limit": 12, "rules.passing": False},
+    ),
     "holdem": lambda: load_config(
         "holdem-bonus", {"output.strategy": "flop", "output.hands": "AA"}
     ),
@@ -48,6 +52,12 @@ class Interrupter(Observer):
 def contents(run):
     tables = {name: pl.read_parquet(path) for name, path in run.tables.items()}
     return {name: rows.drop("run_id", strict=False).rows() for name, rows in tables.items()}
+
+
+def launch(planned, runtime, observer):
+    (run,) = planned if isinstance(planned, list) else [planned]
+    launching.launch([run], runtime, observer)
+    return run.checked_result()
 
 
 def run_toy(runtime, store, **keys):

@@ -138,12 +138,12 @@ def test_advice_that_reads_shards_needs_them_solved(store):
 def abandon(config, store):
     run = Run(config, store)
     run.begin()
-    run.end("interrupted")
+    run.abandon(KeyboardInterrupt())
 
 
 def test_only_one_of_two_resumes_takes_the_run(store):
     abandon(toy_config(), store)
-    first, second = Run.resuming("toy", store, None), Run.resuming("toy", store, None)
+    first, second = Run.resuming("toy", store, None) + Run.resuming("toy", store, None)
     first.begin()
     with pytest.raises(InputError, match="another process"):
         second.begin()

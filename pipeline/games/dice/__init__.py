@@ -36,9 +36,9 @@ class Dice(Game[Spec, Position]):
     def assemble(self, spec: Spec, solved: ShardReader) -> Results:
         from pipeline.games.dice import hidden_tables, open_tables
 
-        return (hidden_tables if spec.rules.mode == "hidden" else open_tables).assemble(
-            spec, solved
-        )
+        if spec.rules.mode == "hidden":
+            return hidden_tables.assemble(spec, solved)
+        return open_tables.assemble(spec, solved)
 
     def check(self, spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
         from pipeline.games.dice.check import check

@@ -135,7 +135,7 @@ def _state(
     if held not in possible:
         if rules.passing:
             raise InputError(
-                "with passing, an earlier round's hold makes no difference; leave out --opponent-held"
+                "with passing, an earlier hold makes no difference; leave out --opponent-held"
             )
         raise InputError("without passing, it cannot be your move with those dice left")
 

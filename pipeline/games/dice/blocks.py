@@ -27,7 +27,7 @@ def _prefix(side: int, other_holds: bool) -> str:
 
 
 def to_table(block: Block, keep_moves: bool, error: float) -> pa.Table:
-    columns = {}
+    columns: dict[str, pa.Array] = {}
     for key, decisions in block.items():
         arrays = {f"best {n}": array for n, array in enumerate(decisions.best)}
         if keep_moves:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from kernels.dice.solitaire import against
+from kernels.dice.solitaire import draw_chance, value_against
 from kernels.linear import Numbers
 from pipeline.figures import PROBABILITY, exact_figure
 from pipeline.game import Results, Table
@@ -34,7 +34,7 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
     ours, rows = players[EQUILIBRIUM][OWN], shards[EQUILIBRIUM].to_pylist()
     moves = [row for row in rows if row["move"] and row["player"] == OWN]
 
-    value, best = ours @ against(ours), players[EQUILIBRIUM][BEST_RESPONSE] @ against(ours)
+    value, best = (value_against(players[EQUILIBRIUM][p], ours) for p in (OWN, BEST_RESPONSE))
     mixed = any(row["chance"] not in ("0", "1") for row in moves)
     summary = [
         exact_figure("value", value, VALUE, "either player's, in equilibrium"),
@@ -51,7 +51,7 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
     tables = [
         openings_table((r["move"], None, r["value"], r["chance"]) for r in moves if not r["score"]),
         small_table("final_scores", "where the equilibrium ends", _SCORE, chance, _scores(ours)),
-        outcomes_table(value, {"as_listed": ours @ ours}),
+        outcomes_table(value, {"as_listed": draw_chance(ours, ours)}),
         _moves([row for row in moves if row["score"]]),
         _duels(players),
         small_table(
@@ -82,8 +82,8 @@ def _duels(players: dict[str, dict[str, Numbers]]) -> Table:
     for opponent, theirs in own.items():
         responses = {name: found for name, found in players[opponent].items() if name != OWN}
         for name, ours in (own | responses).items():
-            value = ours @ against(theirs)
-            rows.append((name, opponent, value, *win_draw_lose(value, ours @ theirs)))
+            value = value_against(ours, theirs)
+            rows.append((name, opponent, value, *win_draw_lose(value, draw_chance(ours, theirs))))
     numbers = {"value": "the strategy's value"} | CHANCES | {"win": "its chance of winning"}
     return small_table(
         "duels", "each strategy against each other", _STRATEGY | _OPPONENT, numbers, rows

@@ -19,6 +19,7 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
     if not exact:
         figure = Figure("value", float(value), None, VALUE, FLOAT_METHOD, start.error, meaning)
 
+    rows: list[tuple[object, ...]]
     if start.matrix is None:
         rows = list(
             zip(names, [None] * len(names), start.choice.outcomes[:, 0], chances, strict=True)

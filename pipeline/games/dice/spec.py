@@ -44,9 +44,8 @@ def move_text(dice: tuple[int, ...]) -> str:
 
 def require_among(dice: tuple[int, ...], owned: tuple[int, ...], what: str) -> None:
     for die in Counter(dice) - Counter(owned):
-        raise InputError(
-            f"{what} has {'a' if die not in owned else 'one too many'} d{die}; the dice are {dice_text(owned)}"
-        )
+        extra = "one too many" if die in owned else "a"
+        raise InputError(f"{what} has {extra} d{die}; the dice are {dice_text(owned)}")
 
 
 class Rules(Section):
@@ -111,8 +110,14 @@ def _reads_a_position(text: str) -> str:
 
 
 def _order(typed: object) -> object:
-    is_word = isinstance(typed, str) and plain_word(typed) in ("smallest", "largest")
-    return plain_word(str(typed)) if is_word else validate(_Order, {"dice": typed}).dice
+    if isinstance(typed, str) and plain_word(typed) in ("smallest", "largest"):
+        return plain_word(typed)
+    try:
+        return validate(_Order, {"dice": typed}).dice
+    except SectionError:
+        raise InputError(
+            f"should be smallest, largest or a list of dice, not {typed!r:.40}"
+        ) from None
 
 
 class _Order(Section):

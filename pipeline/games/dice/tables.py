@@ -36,13 +36,13 @@ def small_table(
     *,
     exact: bool = True,
 ) -> Table:
-    """Each row has its labels, then fractions. Each fraction becomes a float, and text beside it."""
+    """Each row has its labels, then fractions, which become floats with their text beside them."""
     data: list[list[object]] = []
     for row in rows:
         data.append([*row[: len(labels)]])
         for number in (Fraction(n) for n in row[len(labels) :]):  # type: ignore[call-overload]
             data[-1] += [float(number), str(number) if exact else None]
-    schema = {label: _TYPES.get(label, pl.String()) for label in labels}
+    schema: dict[str, pl.DataType] = {label: _TYPES.get(label, pl.String()) for label in labels}
     schema |= {c: pl.Float64() if c in numbers else pl.String() for c in with_exact(numbers)}
     return Table(
         name, meaning, {**labels, **with_exact(numbers)}, pl.LazyFrame(data, schema, orient="row")

@@ -6,7 +6,7 @@ flop, on the flop and on the turn. The best five of seven cards wins; values are
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pipeline.figures import Advice, Figure

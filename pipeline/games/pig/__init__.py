@@ -6,7 +6,7 @@ not before the first roll. Bank plus turn total reaching the target wins at once
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pipeline.figures import Advice, Figure

@@ -12,6 +12,12 @@ from pipeline.run import Run
 
 # game: (revision, bundled config, overrides, digest of the shards)
 GOLDEN = {
+    "dice": (
+        1,
+        "dice-simultaneous",
+        {"rules.dice": [3, 4, 6, 8], "rules.limit": 12, "rules.passing": False},
+        "?",
+    ),
     "holdem": (
         1,
         "holdem-bonus-exposed",

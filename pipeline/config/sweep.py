@@ -1,0 +1,92 @@
+"""A sweep: dotted keys with their values, and one run for each combination."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import product
+from math import prod
+from typing import Any
+
+from pydantic import BaseModel
+
+from pipeline.config.section import KeyPath, SectionError, plain_word
+from pipeline.errors import InputError
+from pipeline.notation.dice import RUN, parse_run
+from pipeline.store.names import MAX_BYTES, sql_name
+
+MAX_POINTS = 500
+
+_FIXED = ("game", "name", "cluster", "sweep")
+
+Point = dict[str, Any]
+
+
+class Sweep(BaseModel):
+    name: str
+    values: dict[str, list[Any]]
+
+    def points(self) -> dict[str, Point]:
+        """By the name of the point's run: readable if that tells them apart, else numbered."""
+        points = [
+            dict(zip(self.values, row, strict=True)) for row in product(*self.values.values())
+        ]
+        words = (
+            " ".join(f"{key.split('.')[-1]} {value}" for key, value in p.items()) for p in points
+        )
+        names = ["-".join([self.name, *re.findall(r"\w+", text.lower())]) for text in words]
+        distinct = len(set(map(sql_name, names))) == len(names)
+        if not distinct or any(len(name.encode()) > MAX_BYTES for name in names):
+            names = [f"{self.name}-{number}" for number in range(1, len(points) + 1)]
+        return dict(zip(names, points, strict=True))
+
+    def columns(self, point: Point) -> dict[str, bool | int | float | str]:
+        """A point as table columns, each of one type throughout the sweep."""
+        columns = {}
+        for key, value in point.items():
+            types = set(map(type, self.values[key]))
+            if types == {int, float}:
+                value = float(value)
+            elif types not in ({bool}, {int}, {float}) and not isinstance(value, str):
+                value = json.dumps(value)
+            columns[re.sub(r"\W+", "_", key)] = value
+        return columns
+
+
+def sweep_values(table: object) -> dict[str, list[Any]]:
+    if not isinstance(table, dict):
+        raise SectionError(("sweep",), 'should be a table, as in "rules.limit" = [20, 21]')
+    values: dict[str, list[Any]] = {}
+    for path, listed in _leaves(table, ()):
+        key = ".".join(path).lower()
+        try:
+            if plain_word(key.split(".")[0]) in _FIXED:
+                raise InputError("this key cannot be swept")
+            values[key] = _as_values(listed)
+        except InputError as error:
+            raise SectionError(("sweep", *path), str(error)) from None
+    if (points := prod(map(len, values.values()))) > MAX_POINTS:
+        raise SectionError(
+            ("sweep",), f"{points:,} combinations are past the limit of {MAX_POINTS}"
+        )
+    return values
+
+
+def _leaves(table: Mapping[str, Any], path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
+    """Without quotes, TOML reads a dotted key as nested tables."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, (*path, key))
+        else:
+            yield (*path, key), value
+
+
+def _as_values(listed: object) -> list[Any]:
+    if isinstance(listed, str) and re.fullmatch(RUN, listed):
+        return list(parse_run(listed))
+    if not isinstance(listed, list | tuple | range) or not listed:
+        raise InputError('should be a list of values, or a run such as "15..40"')
+    try:
+        distinct = dict.fromkeys(json.dumps(value, allow_nan=False) for value in listed)
+    except (TypeError, ValueError):
+        raise InputError("values should be numbers, text, lists or tables") from None
+    return list(map(json.loads, distinct))
