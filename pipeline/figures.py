@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 PROBABILITY = "probability"
+YES_OR_NO = "1 for yes, 0 for no"
 
 
 @dataclass(frozen=True)

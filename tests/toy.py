@@ -83,9 +83,8 @@ class Toy(Game):
         require(not spec.fail_check, "the toy is content")
 
     def advise(self, spec, position, solved):
-        return Advice(
-            {"cell": position.cell}, [Move("stay", total(solved(None), position.cell))], "paths"
-        )
+        paths = float(total(solved(None), position.cell))
+        return Advice({"cell": position.cell}, [Move("stay", paths)], "paths")
 
 
 def total(solved, name):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from edgebook.terminal.text import plural, print_columns, printable
-from pipeline.figures import Advice, Figure, is_percentage, size_text
+from pipeline.figures import YES_OR_NO, Advice, Figure, is_percentage, size_text
 from pipeline.store.names import as_typed_in_sql
 
 if TYPE_CHECKING:
@@ -22,10 +22,18 @@ _FAILURES_SHOWN = 10
 def _number(value: float, unit: str) -> str:
     if is_percentage(unit):
         return f"{value:.6%}"
+    if unit == YES_OR_NO:
+        return "yes" if value else "no"
     return f"{value:,.0f}" if value.is_integer() and abs(value) > 99 else f"{value:.6f}"
 
 
+def _unit(unit: str) -> str:
+    return "" if unit == YES_OR_NO else unit.removeprefix("fraction ")
+
+
 def _accuracy(figure: Figure) -> str:
+    if figure.unit == YES_OR_NO:
+        return figure.meaning
     if figure.exact is None:
         return f"error {figure.error:.1e} ({figure.method})"
     telling = figure.exact == "0" or ("/" in figure.exact and len(figure.exact) < 40)
@@ -43,7 +51,7 @@ def show_run(run: RunResult) -> None:
     if run.tables:
         print()
         rows = [
-            (f.metric, _number(f.value, f.unit), f.unit.removeprefix("fraction "), _accuracy(f))
+            (f.metric, _number(f.value, f.unit), _unit(f.unit), _accuracy(f))
             for f in run.summary.values()
         ]
         print_columns(rows, right=[1], indent=2)

@@ -12,7 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels.dice.rules import Rules
-from kernels.dice.solitaire import Move, Play, Position, Response, against, best_response, play
+from kernels.dice.solitaire import (
+    Move,
+    Play,
+    Position,
+    Response,
+    against,
+    best_response,
+    legal_moves,
+    play,
+)
 from kernels.linear import Numbers, equilibrium, maximise
 
 
@@ -24,12 +33,13 @@ class Equilibrium(NamedTuple):
 
 def solve_hidden(rules: Rules) -> Equilibrium:
     known: list[Play] = []
-    response = best_response(rules, np.arange(rules.limit + 1).astype(object))
+    legal = legal_moves(rules)
+    response = best_response(rules, np.arange(rules.limit + 1).astype(object), legal)
     while not known or response.value > 0:
         known.append(play(rules, response))
         distributions = np.array([one.distribution for one in known])
         weights, _ = equilibrium(distributions @ np.array([against(d) for d in distributions]).T)
-        response = best_response(rules, against(weights @ distributions))
+        response = best_response(rules, against(weights @ distributions), legal)
 
     reach: defaultdict[Position, defaultdict[Move, Fraction]] = defaultdict(
         lambda: defaultdict(Fraction)
@@ -51,9 +61,8 @@ def is_unique(rules: Rules, solved: Equilibrium) -> bool:
     pushes its chance up over the strategies that nothing beats. Best responses supply both its
     variables (directions to move in) and its constraints (opponents to hold off).
     """
-    ours = solved.distribution
-    if not _has_a_tie(solved):
-        return True
+    # Any equilibrium is a best response to this one, so directions need only its best moves.
+    ours, legal, ties = solved.distribution, legal_moves(rules), solved.response.ties()
     directions, opponents = [np.zeros_like(ours)], [against(ours)]
     for goal in np.eye(len(ours), dtype=int).astype(object):
         while True:
@@ -61,20 +70,14 @@ def is_unique(rules: Rules, solved: Equilibrium) -> bool:
             limits = np.vstack([-payoffs @ steps.T, np.ones(len(steps), object)])
             gain, weights, prices = maximise(steps @ goal, limits, np.append(payoffs @ ours, 1))
             if gain > 0:
-                threat = best_response(rules, against(ours + weights @ steps))
+                threat = best_response(rules, against(ours + weights @ steps), legal)
                 if threat.value <= 0:
                     return False
                 opponents.append(against(play(rules, threat).distribution))
                 continue
             priced = goal + prices[:-1] @ payoffs
-            better = best_response(rules, priced)
+            better = best_response(rules, priced, ties)
             if better.value - priced @ ours <= prices[-1]:
                 break
             directions.append(play(rules, better).distribution - ours)
     return True
-
-
-def _has_a_tie(solved: Equilibrium) -> bool:
-    """Without one, this is the only best response to itself."""
-    worths = (list(solved.response.moves[position].values()) for position in solved.chances)
-    return any(options.count(max(options)) > 1 for options in worths)

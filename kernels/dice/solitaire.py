@@ -19,6 +19,7 @@ from kernels.linear import Numbers
 
 Position = tuple[Hand, int]
 Move = tuple[int, ...]  # the dice to throw: two to open, then one, or none to hold
+Menu = dict[Position, list[Move]]
 Strategy = Callable[[Position], Move]
 
 
@@ -31,6 +32,20 @@ class Response:
     def __call__(self, position: Position) -> Move:
         """Of equally good moves, hold; then throw the smallest dice."""
         return max(self.moves[position], key=self.moves[position].__getitem__)
+
+    def ties(self) -> Menu:
+        """Every best move, wherever best moves can lead."""
+        menu: Menu = {}
+        opening = max(self.moves, key=lambda position: len(position[0]))
+        waiting = {opening}
+        while waiting:
+            hand, score = position = waiting.pop()
+            best = max(self.moves[position].values())
+            menu[position] = [move for move, worth in self.moves[position].items() if worth == best]
+            for move in menu[position]:
+                onward = ((without(hand, *move), total) for total in _totals(score, move))
+                waiting.update(p for p in onward if p in self.moves and p not in menu)
+        return menu
 
     def worth(self, position: Position, move: Move) -> Fraction:
         return Fraction(self.moves[position][move], self.unit * prod(position[0]))
@@ -59,12 +74,25 @@ def start(rules: Rules) -> Position:
     return rules.dice, 0
 
 
-def has_safe_opening(rules: Rules) -> bool:
-    return sum(rules.dice[:2]) <= rules.limit
+def legal_moves(rules: Rules) -> Menu:
+    menu: Menu = {start(rules): list(rules.openings())}
+    for thrown in rules.throw_counts():
+        for hand in rules.hands(thrown):
+            moves = [(), *((die,) for die in sorted(set(hand)))]
+            menu |= {(hand, score): moves for score in rules.scores(hand)}
+    return menu
 
 
-def best_response(rules: Rules, payoff: Numbers, *, safe: bool = False) -> Response:
-    """With `safe`, the best among strategies that never risk a bust."""
+def safe_moves(rules: Rules) -> Menu:
+    """Those that cannot bust. There may be no such opening."""
+    return {
+        (hand, score): [move for move in moves if score + sum(move) <= rules.limit]
+        for (hand, score), moves in legal_moves(rules).items()
+    }
+
+
+def best_response(rules: Rules, payoff: Numbers, menu: Menu) -> Response:
+    """The menu must have every position that its moves can lead to."""
     unit = lcm(*(Fraction(worth).denominator for worth in payoff))
     final = [int(worth * unit) for worth in payoff]
     moves: dict[Position, dict[Move, int]] = {}
@@ -75,21 +103,23 @@ def best_response(rules: Rules, payoff: Numbers, *, safe: bool = False) -> Respo
         staying = sums[top] - sums[score] if sums and top > score else 0
         return staying + (die - max(top - score, 0)) * final[0] * prod(rest)
 
-    for thrown in reversed(rules.throw_counts()):
-        for hand in rules.hands(thrown):
-            rests, best = {die: without(hand, die) for die in hand}, [0] * thrown
-            for score in rules.scores(hand):
-                worths = moves[hand, score] = {(): final[score] * prod(hand)}
-                for die, rest in rests.items():
-                    if not safe or score + die <= rules.limit:
-                        worths[die,] = throwing(rest, score, die)
-                best.append(max(worths.values()))
-            totals[hand] = list(accumulate(best))
+    def worth(hand: Hand, score: int, move: Move) -> int:
+        if not move:
+            return final[score] * prod(hand)
+        rest = without(hand, *move)
+        return sum(throwing(rest, total, move[-1]) for total in _totals(score, move[:-1]))
+
+    hands = sorted({hand for hand, score in menu if score}, key=len)
+    for hand in hands:
+        best = [0] * rules.scores(hand).stop
+        for score in rules.scores(hand):
+            if options := menu.get((hand, score)):
+                worths = moves[hand, score] = {move: worth(hand, score, move) for move in options}
+                best[score] = max(worths.values())
+        totals[hand] = list(accumulate(best))
 
     opening = moves[start(rules)] = {
-        (a, b): sum(throwing(without(rules.dice, a, b), face, b) for face in range(1, a + 1))
-        for a, b in rules.openings()
-        if not safe or a + b <= rules.limit
+        move: worth(rules.dice, 0, move) for move in menu[start(rules)]
     }
     return Response(Fraction(max(opening.values()), unit * prod(rules.dice)), moves, unit)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.figures import Advice, Figure
 from pipeline.game import Game, Plan, Results, Solved
-from pipeline.games.dice.plan import plan
+from pipeline.games.dice import plan as planning
 from pipeline.games.dice.spec import Position, Spec
 from pipeline.store.reader import ShardReader
 
@@ -26,7 +26,7 @@ class Dice(Game[Spec, Position]):
     position = Position
 
     def plan(self, spec: Spec) -> Plan:
-        return plan(spec)
+        return planning.plan(spec)
 
     def solver(self) -> Solver:
         from pipeline.games.dice.solve import solve

@@ -17,8 +17,9 @@ from kernels.dice.solitaire import (
     Strategy,
     against,
     best_response,
-    has_safe_opening,
+    legal_moves,
     play,
+    safe_moves,
     start,
 )
 from kernels.linear import Numbers
@@ -90,8 +91,10 @@ def _move(player: str, position: Position, move: Move, value: Fraction) -> Row:
 
 def _responses(rules: Rules, distribution: Numbers) -> list[Row]:
     rows = []
-    for player in (BEST_RESPONSE, SAFE_RESPONSE)[: 1 + has_safe_opening(rules)]:
-        response = best_response(rules, against(distribution), safe=player == SAFE_RESPONSE)
+    for player, menu in ((BEST_RESPONSE, legal_moves(rules)), (SAFE_RESPONSE, safe_moves(rules))):
+        if not menu[start(rules)]:
+            continue
+        response = best_response(rules, against(distribution), menu)
         played = play(rules, response)
         rows += _final_scores(player, played.distribution)
         for position, move in sorted(played.reach, key=lambda pair: _in_order(pair[0])):
@@ -116,12 +119,11 @@ def _written_strategy(task: AnswerStrategy) -> Strategy:
             strict=True,
         )
     )
-    order = {"smallest": rules.kinds, "largest": rules.kinds[::-1]}.get(str(task.throw), task.throw)
 
     def strategy(position: Position) -> Move:
         if position == start(rules):
             return task.opening
-        wanted = [die for die in order if die in position[0]]
-        return () if holds.get(position, True) else tuple(map(int, wanted[:1]))
+        wanted = [die for die in task.preference if die in position[0]]
+        return () if holds.get(position, True) else tuple(wanted[:1])
 
     return strategy

@@ -6,7 +6,7 @@ from typing import Any
 
 from kernels.dice.solitaire import draw_chance, value_against
 from kernels.linear import Numbers
-from pipeline.figures import PROBABILITY, exact_figure
+from pipeline.figures import PROBABILITY, YES_OR_NO, exact_figure
 from pipeline.game import Results, Table
 from pipeline.games.dice.hidden import OWN, distributions
 from pipeline.games.dice.plan import strategy_shard
@@ -41,9 +41,14 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
         exact_figure("bust", ours[0], PROBABILITY, "a player's chance of a bust"),
         exact_figure("exploitability", best, VALUE, "what the best response earns against it"),
         exact_figure(
-            "unique", int(rows[0]["unique"]), "1 if so", "every equilibrium has these final scores"
+            "unique",
+            int(rows[0]["unique"]),
+            YES_OR_NO,
+            "whether every equilibrium has these final scores",
         ),
-        exact_figure("mixed", int(mixed), "1 if so", "the listed equilibrium mixes its moves"),
+        exact_figure(
+            "mixed", int(mixed), YES_OR_NO, "whether the listed equilibrium mixes its moves"
+        ),
     ]
 
     chance = {"chance": "its chance"}

@@ -51,7 +51,7 @@ class AnswerStrategy:
     rules: Rules
     opening: tuple[int, ...]
     hold: str
-    throw: str | tuple[int, ...]
+    preference: tuple[int, ...]  # it throws the first of these that it has
 
 
 def layout_of(spec: Spec) -> Layout:
@@ -136,7 +136,6 @@ def _hidden_stage(spec: Spec) -> Stage:
     rules = spec.rules.for_kernels()
     shards = [Shard(EQUILIBRIUM, SolveHidden(rules), work=20)]
     for name, one in spec.strategies.items():
-        shards.append(
-            Shard(strategy_shard(name), AnswerStrategy(rules, one.open, one.hold, one.throw))
-        )
+        task = AnswerStrategy(rules, one.opening(rules.dice), one.hold, one.preference(rules.dice))
+        shards.append(Shard(strategy_shard(name), task))
     return Stage("strategies", shards)

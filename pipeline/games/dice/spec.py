@@ -27,7 +27,8 @@ STRATEGY_COLUMNS = ["score", "limit", "dice_left", "smallest", "largest"]
 EQUILIBRIUM, BEST_RESPONSE, SAFE_RESPONSE = "equilibrium", "best_response", "safe_response"
 
 _STATES_LISTED_BY_DEFAULT = 1_000_000
-_STATES_MIXED_EXACTLY = 1_000_000
+_STATES_MIXED_EXACTLY = 300_000
+_STATES_MIXED_EXACTLY_WITH_FIVE_DICE = 1_000_000  # fractions spread further with each die
 
 Dice = Annotated[tuple[Annotated[Die, Field(ge=1, le=MAX_FACES)], ...], SeveralDice]
 Hand = Annotated[Dice, AfterValidator(lambda dice: tuple(sorted(dice)))]
@@ -124,10 +125,23 @@ class _Order(Section):
     dice: Dice
 
 
+DiceOrEnd = Annotated[str | tuple[int, ...], BeforeValidator(_order)]
+
+
 class Strategy(Section):
-    open: Hand
+    open: DiceOrEnd
     hold: Annotated[Sql, AfterValidator(_reads_a_position)] = "true"
-    throw: Annotated[str | tuple[int, ...], BeforeValidator(_order)] = "smallest"
+    throw: DiceOrEnd = "smallest"
+
+    def opening(self, dice: tuple[int, ...]) -> tuple[int, ...]:
+        if isinstance(self.open, str):
+            return dice[:2] if self.open == "smallest" else dice[-2:]
+        return tuple(sorted(self.open))
+
+    def preference(self, dice: tuple[int, ...]) -> tuple[int, ...]:
+        if isinstance(self.throw, str):
+            return dice if self.throw == "smallest" else dice[::-1]
+        return self.throw
 
 
 class Output(Section):
@@ -143,7 +157,10 @@ class Spec(Section):
         """Whether both scales fit int64 together, and any mixing is few enough for fractions."""
         rules = self.rules
         fits = prod(rules.dice[kernel.OPENING_DICE :]) ** 2 < 2**62
-        few = rules.mode != "simultaneous" or rules.states() <= _STATES_MIXED_EXACTLY
+        most = (
+            _STATES_MIXED_EXACTLY if len(rules.dice) > 5 else _STATES_MIXED_EXACTLY_WITH_FIVE_DICE
+        )
+        few = rules.mode != "simultaneous" or rules.states() <= most
         return rules.mode == "hidden" or (fits and few)
 
     def lists_moves(self) -> bool:
@@ -160,11 +177,11 @@ class Spec(Section):
             try:
                 if plain_word(name) in (EQUILIBRIUM, BEST_RESPONSE, SAFE_RESPONSE):
                     raise InputError(f"{name!r} cannot name a strategy")
-                if len(strategy.open) != kernel.OPENING_DICE:
-                    raise InputError(f"open needs two dice, not {len(strategy.open)}")
-                require_among(strategy.open, self.rules.dice, "open")
-                if not isinstance(strategy.throw, str):
-                    require_among(tuple(set(strategy.throw)), self.rules.dice, "throw")
+                dice = self.rules.dice
+                if len(opening := strategy.opening(dice)) != kernel.OPENING_DICE:
+                    raise InputError(f"open needs two dice, not {len(opening)}")
+                require_among(opening, dice, "open")
+                require_among(tuple(set(strategy.preference(dice))), dice, "throw")
             except InputError as error:
                 raise SectionError(("strategies", name), str(error)) from None
         return self

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.config.bundled import bundled_configs
 from pipeline.config.document import parse_setting
-from pipeline.config.model import load_config, restore_config
+from pipeline.config.model import load_config, load_configs, restore_config
 from pipeline.errors import InputError
 
 TEXT = """game = "holdem"  # flop
@@ -109,7 +109,7 @@ def test_an_override_replaces_a_key_however_it_is_spelled():
 
 @pytest.mark.parametrize("name", bundled_configs())
 def test_a_resolved_config_reads_back(name):
-    config = load_config(name)
+    config = load_configs(name)[0]
     assert restore_config(config.resolved()).spec == config.spec
 
 

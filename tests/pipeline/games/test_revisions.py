@@ -16,7 +16,7 @@ GOLDEN = {
         1,
         "dice-simultaneous",
         {"rules.dice": [3, 4, 6, 8], "rules.limit": 12, "rules.passing": False},
-        "?",
+        "43799196ee231c66",
     ),
     "holdem": (
         1,

@@ -16,6 +16,8 @@ def determinant(matrix):
 
 def game_value(matrix):
     """By Shapley and Snow: some square submatrix has an equalising mix that is optimal."""
+    if max(map(min, matrix)) == min(map(max, zip(*matrix, strict=True))):
+        return max(map(min, matrix))
     guaranteed = []
     for size in range(1, min(len(matrix), len(matrix[0])) + 1):
         for rows, columns in product(
@@ -30,7 +32,7 @@ def game_value(matrix):
                     sum(w * x for w, x in zip(weights, c, strict=True))
                     for c in zip(*rows, strict=True)
                 )
-                guaranteed.append(min(earned) / total)
+                guaranteed.append(min(value / total for value in earned))
     return max(guaranteed)
 
 

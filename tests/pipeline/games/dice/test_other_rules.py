@@ -106,8 +106,8 @@ def test_uniqueness_against_every_pure_strategy(store):
         ((1, 2, 2), 4),
         ((2, 2, 2), 4),
         ((2, 2, 3), 4),
-        ((1, 2, 3), 4),
-        ((1, 1, 3), 3),
+        ((1, 2, 3), 3),
+        ((1, 1, 4), 3),
     ]:
         run, _ = solve(store, dice, limit, "hidden")
         pure = pure_distributions(dice, limit)

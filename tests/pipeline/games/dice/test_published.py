@@ -127,7 +127,18 @@ def test_the_hidden_equilibrium(solved, results):
         "mixed": "0",
     }
     holds = tables["moves"].filter(pl.col("dice") != "", reached=True, move="hold")
-    assert holds.select((pl.col("chance") == 1) == (pl.col("score") >= 19)).to_series().all()
+    thresholds = holds.filter(chance=1).group_by("dice").agg(pl.col("score").min())
+    assert holds.filter(pl.col("score") >= 19, chance=0).is_empty()
+    # "Stop on 19" is for a player who still has the d4.
+    assert dict(thresholds.rows()) == {
+        "4,8,12": 19,
+        "4,8": 19,
+        "4,12": 19,
+        "4": 19,
+        "8,12": 18,
+        "8": 18,
+        "12": 17,
+    }
     assert next(iter(advice(results, run))) == "6,20"
     assert next(iter(advice(results, run, score=19, dice="d4 d8 d12"))) == "hold"
 
