@@ -1,7 +1,9 @@
 """Solve every state between two lists of positions, whoever is to move."""
 
+from functools import cache
+
 from kernels.dice.decisions import Decisions, Deeper, decide
-from kernels.dice.positions import Numbers, Positions, flipped, showdown
+from kernels.dice.positions import Numbers, Positions, after, flipped, showdown
 from kernels.dice.rules import Rules
 from kernels.dice.simultaneous import solve_round
 
@@ -18,18 +20,22 @@ def solve_block(first: Positions, second: Positions, deeper: Deeper) -> Block:
     rules, same = first.rules, first.hands == second.hands
     sides = [(first, second)] if same else [(first, second), (second, first)]
     block: Block = {}
-    passed = {}  # the states after a throw that hands the turn over
 
-    def beyond(side: int) -> Numbers:
+    @cache
+    def throws(side: int, alone: bool) -> list[Numbers]:
+        """Unless the mover is playing on alone, a throw hands the turn over."""
         mover, other = sides[side]
-        if side not in passed:
-            passed[side] = flipped(deeper(other, mover.below, False))
-        return passed[side]
+        beyond = (
+            deeper(mover.below, other, True)
+            if alone
+            else flipped(deeper(other, mover.below, False))
+        )
+        return [after(throw, beyond, other) for throw in mover.throws]
 
     # Against a player who is holding, to hold ends the game. So those states come first.
     for side, (mover, other) in enumerate(sides):
         if True in rules.holding(mover.thrown, other.thrown):
-            onward = beyond(side) if rules.passing else deeper(mover.below, other, True)
+            onward = throws(side, not rules.passing)
             block[side, True] = decide(
                 mover, other, showdown(mover, other, quantities(rules)), onward
             )
@@ -47,5 +53,5 @@ def solve_block(first: Positions, second: Positions, deeper: Deeper) -> Block:
                 holding = showdown(mover, other, quantities(rules))
             else:
                 holding = flipped(block[0 if same else 1 - side, True].best)
-            block[side, False] = decide(mover, other, holding, beyond(side))
+            block[side, False] = decide(mover, other, holding, throws(side, False))
     return block

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.dice.positions import Numbers, Positions, after
+from kernels.dice.positions import Numbers, Positions
 
 MIXED = -1
 FLOAT_TIE = 1e-13  # in floats, values this close are taken to be equal
@@ -28,14 +28,16 @@ def tie_margin(mover: Positions, other: Positions) -> Numbers | int:
     return FLOAT_TIE * np.outer(mover.scale, other.scale) if mover.dtype == float else 0
 
 
-def decide(mover: Positions, other: Positions, holding: Numbers, beyond: Numbers) -> Decisions:
+def decide(
+    mover: Positions, other: Positions, holding: Numbers, throws: list[Numbers]
+) -> Decisions:
     """Of equally good moves, choose that with the fewest draws, and then the first."""
     best, margins = holding.copy(), tie_margin(mover, other)
     values = np.zeros((len(mover.available), *best.shape[1:]), best.dtype)
     values[0] = best[0]
     choice = np.zeros(best.shape[1:], np.int8)
-    for throw in mover.throws:
-        thrown, so_far = after(throw, beyond, other), best[:, throw.rows]
+    for throw, thrown in zip(mover.throws, throws, strict=True):
+        so_far = best[:, throw.rows]
         gain, margin = thrown[0] - so_far[0], 0 if isinstance(margins, int) else margins[throw.rows]
         better, as_good = gain > margin, gain >= -margin
         for quantity, prefers in zip(range(1, len(best)), (np.less, np.greater), strict=False):

@@ -12,6 +12,7 @@ import pyarrow as pa
 from kernels.dice.blocks import Block, quantities
 from kernels.dice.decisions import Decisions
 from kernels.dice.positions import Numbers, Positions
+from kernels.dice.rules import Rules
 from pipeline.games.dice.plan import Layout, block_name, chunk_of, chunks
 from pipeline.store.reader import ShardReader
 
@@ -26,12 +27,18 @@ def _prefix(side: int, other_holds: bool) -> str:
     return f"{side} {'held' if other_holds else 'open'} "
 
 
-def to_table(block: Block, keep_moves: bool, error: float) -> pa.Table:
+def _repeats_throws(rules: Rules, other_holds: bool) -> bool:
+    """With passing, a throw is worth the same whether or not the other has just held."""
+    return other_holds and rules.passing
+
+
+def to_table(rules: Rules, block: Block, keep_moves: bool, error: float) -> pa.Table:
     columns: dict[str, pa.Array] = {}
     for key, decisions in block.items():
         arrays = {f"best {n}": array for n, array in enumerate(decisions.best)}
         if keep_moves:
-            arrays |= {f"move {n}": array for n, array in enumerate(decisions.values)}
+            moves = decisions.values[:1] if _repeats_throws(rules, key[1]) else decisions.values
+            arrays |= {f"move {n}": array for n, array in enumerate(moves)}
             arrays["choice"] = decisions.choice
         for name, array in arrays.items():
             columns |= _encoded(_prefix(*key) + name, array.ravel())
@@ -45,6 +52,8 @@ def to_table(block: Block, keep_moves: bool, error: float) -> pa.Table:
 
 
 def _encoded(name: str, numbers: Numbers) -> dict[str, pa.Array]:
+    if numbers.dtype == np.int64 and max(numbers.max(), -numbers.min()) < 2**31:
+        numbers = numbers.astype(np.int32)  # writing is most of a shard's cost
     if numbers.dtype != object:
         return {name: pa.array(numbers)}
     whole = [int(number) if number.denominator == 1 else 0 for number in numbers]
@@ -81,6 +90,8 @@ class StoredBlocks:
     def decisions(self, first: int, second: int, other_holds: bool) -> Decisions:
         """Of a shard that kept its moves."""
         best, values = (self._arrays(first, second, other_holds, kind) for kind in ("best", "move"))
+        if _repeats_throws(self.layout.rules, other_holds):
+            values += self._arrays(first, second, False, "move")[1:]
         (choice,) = self._arrays(first, second, other_holds, "choice")
         mixes = {}
         for texts in self._read(first, second, other_holds, "mix").columns:

@@ -22,7 +22,7 @@ def solve(task: SolveBlock | SolveHidden | AnswerStrategy, inputs: ShardReader) 
         positions_of(layout, chunks(layout)[n].hands) for n in (task.first, task.second)
     )
     block, error = solve_with_error(first, second, StoredBlocks(layout, inputs))
-    return to_table(block, task.keep_moves, error)
+    return to_table(layout.rules, block, task.keep_moves, error)
 
 
 def solve_with_error(
