@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.dice.positions import Numbers, Positions
+from kernels.dice.positions import Indexes, Numbers, Positions
+from kernels.jit import kernel
 
 MIXED = -1
 FLOAT_TIE = 1e-13  # in floats, values this close are taken to be equal
@@ -24,27 +25,42 @@ class Decisions:
     gap: float = 0.0  # in floats, how far from optimal a listed strategy may be
 
 
-def tie_margin(mover: Positions, other: Positions) -> Numbers | int:
-    return FLOAT_TIE * np.outer(mover.scale, other.scale) if mover.dtype == float else 0
+def tie_margin(mover: Positions, other: Positions) -> Numbers:
+    if mover.dtype == float:
+        return np.outer(FLOAT_TIE * mover.scale, other.scale)
+    return np.zeros((len(mover), len(other)), mover.dtype)
 
 
 def decide(
     mover: Positions, other: Positions, holding: Numbers, throws: list[Numbers]
 ) -> Decisions:
     """Of equally good moves, choose that with the fewest draws, and then the first."""
-    best, margins = holding.copy(), tie_margin(mover, other)
+    best, margin = holding.copy(), tie_margin(mover, other)
     values = np.zeros((len(mover.available), *best.shape[1:]), best.dtype)
     values[0] = best[0]
     choice = np.zeros(best.shape[1:], np.int8)
     for throw, thrown in zip(mover.throws, throws, strict=True):
-        so_far = best[:, throw.rows]
-        gain, margin = thrown[0] - so_far[0], 0 if isinstance(margins, int) else margins[throw.rows]
-        better, as_good = gain > margin, gain >= -margin
-        for quantity, prefers in zip(range(1, len(best)), (np.less, np.greater), strict=False):
-            taken = better | as_good & prefers(thrown[quantity], so_far[quantity])
-            best[quantity, throw.rows] = np.where(taken, thrown[quantity], so_far[quantity])
-            if quantity == 1:
-                choice[throw.rows] = np.where(taken, throw.move, choice[throw.rows])
         values[throw.move, throw.rows] = thrown[0]
-        best[0, throw.rows] = np.maximum(thrown[0], so_far[0])
+        _take_if_better(throw.move, throw.rows, thrown, margin, best, choice)
     return Decisions(best, values, choice)
+
+
+@kernel
+def _take_if_better(
+    move: int,
+    rows: Indexes,
+    thrown: Numbers,
+    margin: Numbers,
+    best: Numbers,
+    choice: NDArray[np.int8],
+) -> None:
+    for n, row in enumerate(rows):
+        for column in range(best.shape[2]):
+            gain, tie = thrown[0, n, column] - best[0, row, column], margin[row, column]
+            if gain < -tie:
+                continue
+            best[0, row, column] = max(best[0, row, column], thrown[0, n, column])
+            if gain > tie or thrown[1, n, column] < best[1, row, column]:
+                best[1, row, column], choice[row, column] = thrown[1, n, column], move
+            if len(best) > 2 and (gain > tie or thrown[2, n, column] > best[2, row, column]):
+                best[2, row, column] = thrown[2, n, column]

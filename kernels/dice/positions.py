@@ -51,7 +51,8 @@ class Positions:
     def below(self) -> "Positions":
         """Those that one more die can lead to."""
         hands = {without(hand, die) for hand in self.hands for die in set(hand)}
-        return Positions(self.rules, sorted(filter(self.rules.scores, hands)), self.dtype)
+        in_order = self.rules.hands(self.thrown + 1)
+        return Positions(self.rules, [hand for hand in in_order if hand in hands], self.dtype)
 
     @cached_property
     def available(self) -> NDArray[np.bool_]:

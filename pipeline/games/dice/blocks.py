@@ -5,6 +5,7 @@ An array with fractions in it has a second column, of text, for those entries.
 """
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -71,6 +72,13 @@ def _decoded(table: pa.Table, name: str) -> Numbers:
     return numbers
 
 
+def _grid(rows: list[int], columns: list[int]) -> Any:
+    """As slices if they are consecutive, which is usual and far quicker."""
+    if all(run == list(range(run[0], run[-1] + 1)) for run in (rows, columns)):
+        return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    return np.ix_(rows, columns)
+
+
 class StoredBlocks:
     """The kernels' `Deeper`, over shards."""
 
@@ -84,7 +92,7 @@ class StoredBlocks:
             for second, (columns, stored_columns) in self._by_chunk(other).items():
                 for n, array in enumerate(self._arrays(first, second, other_holds, "best")):
                     states = states.astype(np.result_type(states, array), copy=False)
-                    states[n][np.ix_(rows, columns)] = array[stored_rows][:, stored_columns]
+                    states[n][_grid(rows, columns)] = array[_grid(stored_rows, stored_columns)]
         return states
 
     def decisions(self, first: int, second: int, other_holds: bool) -> Decisions:
