@@ -4,7 +4,6 @@ import json as json_text
 import sys
 import tomllib
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -58,10 +57,12 @@ def run(
 
     families = [load_configs(one, _overrides(settings)) for one in _at_least_one(config)]
     names = set()
-    for one in chain(*families):
-        if (name := sql_name(one.name).lower()) in names:
-            raise InputError(f"two of these configs are named {one.name!r}")
-        names.add(name)
+    for name in (
+        n for family in families for n in {family[0].family_name, *(c.name for c in family)}
+    ):
+        if sql_name(name).lower() in names:
+            raise InputError(f"two of these configs are named {name!r}")
+        names.add(sql_name(name).lower())
     store = Store(results)
     return _launch(
         [[Run(one.on(workers), store, fresh=fresh) for one in f] for f in families], json

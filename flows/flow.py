@@ -5,6 +5,7 @@ A Prefect task for each shard would cost a hundred times what a Dask future does
 
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
@@ -24,10 +25,11 @@ def run_flow(runs: Sequence[Run], client: Client, observer: Observer) -> None:
     # Runs are reached by closure: Prefect would copy an argument, and send it to its server.
     name, ledgers = runs[0].config.family_name, [run.ledger for run in runs]
 
-    def solve(stage: str, owners: dict[int, Run], jobs: list[Job]) -> None:
+    def solve(stage: str, wanted: dict[str, list[tuple[Run, Job]]]) -> None:
         observer.advance(progress_of(name, stage, ledgers))
-        for job, outcome, attempts in solve_jobs(client, jobs):
-            owners[id(job)].record(job, outcome, attempts)
+        for job, outcome, attempts in solve_jobs(client, [same[0][1] for same in wanted.values()]):
+            for n, (run, own_job) in enumerate(wanted[job.key]):
+                run.record(own_job, outcome, 0 if n else attempts)
             observer.advance(progress_of(name, stage, ledgers))
 
     def publish() -> None:
@@ -44,10 +46,11 @@ def run_flow(runs: Sequence[Run], client: Client, observer: Observer) -> None:
     def solve_and_publish(name: str, run_id: str) -> None:
         for step in zip_longest(*(run.stages() for run in runs)):
             due = [(run, stage) for run, stage in zip(runs, step, strict=True) if stage]
-            owners = {id(job): run for run, stage in due for job in stage.jobs}
-            jobs = [job for _, stage in due for job in stage.jobs]
-            stage_name = due[0][1].name
-            _as_task("solve", stage_name, solve, stage_name, owners, jobs)
+            wanted = defaultdict(list)  # by key: points can have shards in common
+            for run, stage in due:
+                for job in stage.jobs:
+                    wanted[job.key].append((run, job))
+            _as_task("solve", due[0][1].name, solve, due[0][1].name, wanted)
         _as_task("publish", "publish", publish)
 
     # Errors reach the user as one line; Prefect would print each as a traceback too.

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from flows.runtime import Runtime
+from pipeline.forecast import require_room
 from pipeline.progress import Observer
 from pipeline.run import Run
 
 
 def launch(runs: Sequence[Run], runtime: Runtime, observer: Observer) -> None:
     """One config's runs, in one flow. Each ends with its `result`, and its `error` if it failed."""
+    require_room([run.ledger for run in runs])
     begun: list[Run] = []
     try:
         for run in [run for run in runs if not run.is_already_published()]:

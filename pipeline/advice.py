@@ -11,7 +11,7 @@ from pipeline.in_memory import solve_in_memory
 from pipeline.ledger import Ledger
 from pipeline.store.folder import Store
 from pipeline.store.reader import ShardReader
-from pipeline.store.sweeps import latest_point
+from pipeline.store.sweeps import latest_point, published_sweep
 
 
 def advise(
@@ -49,10 +49,11 @@ def _flag(key: str) -> str:
 
 def _rules_of(name: str | Path, store: Store, overrides: Mapping[str, object]) -> Config:
     """A stored run's rules come first, so that advice agrees with its tables."""
-    if point := latest_point(store, str(name)):
-        swept = list(point.sweep.values) if point.sweep else []
-        if set(swept) - set(map(str.lower, overrides)):
-            raise InputError(f"{name} is a sweep; choose a point with --set {', '.join(swept)}")
+    published = published_sweep(store, str(name))
+    point = published.points[0][1] if published else latest_point(store, str(name))
+    if point and point.sweep and (published or not store.find(str(name))):
+        if set(point.sweep.values) - set(map(str.lower, overrides)):
+            raise InputError(point.sweep.how_to_choose())
         return restore_config(point.config, overrides)
     if stored := store.find(str(name)):
         return restore_config((store.current(stored) or store.latest(stored)).config, overrides)

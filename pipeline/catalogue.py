@@ -1,6 +1,6 @@
 """Every table that SQL can name, with its columns and its files."""
 
-from collections.abc import Iterator
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, TableRecord
 from pipeline.store.names import as_typed_in_sql, same_name
 from pipeline.store.reader import scan_files
-from pipeline.store.sweeps import Columns, published_points, sweep_named
+from pipeline.store.sweeps import Columns, PublishedSweep, published_sweep
 from pipeline.views import VIEWS
 
 if TYPE_CHECKING:
@@ -37,32 +37,47 @@ class TableInfo:
     columns: list[dict[str, str]]  # name, type, meaning
 
 
-Schema = dict[str, list[Part]]  # by table
+@dataclass(frozen=True)
+class Schema:
+    """The tables under one name."""
+
+    name: str
+    tables: dict[str, list[Part]]
+    is_point: bool = False  # of a sweep
+    caveat: str | None = None
+
+    def warn(self) -> None:
+        if self.caveat:
+            logging.getLogger("edgebook").warning("%s", self.caveat)
 
 
-def schema_named(store: Store, name: str) -> tuple[str, Schema]:
-    """The tables of a run or a sweep, and the name's stored spelling."""
-    if sweep := sweep_named(store, name):
-        return sweep.name, _schema(store, published_points(store, sweep))
-    run = store.published(name)
-    return run.name, _schema(store, [({}, run)])
+def schema_named(store: Store, name: str) -> Schema:
+    sweep = published_sweep(store, name)
+    schema = _of_sweep(store, sweep) if sweep else _of_run(store, store.published(name))
+    schema.warn()
+    return schema
 
 
-def schemas(store: Store, *, points: bool = True) -> Iterator[tuple[str, Schema]]:
+def schemas(store: Store) -> list[Schema]:
     runs = list(filter(None, map(store.current, store.names())))
-    sweeps = [
-        name for name in {r.sweep.name: None for r in runs if r.sweep} if sweep_named(store, name)
-    ]
-    yield from (schema_named(store, name) for name in sweeps)
-    for run in runs:
-        if not any(same_name(run.name, name) for name in sweeps) and (points or not run.sweep):
-            yield run.name, _schema(store, [({}, run)])
+    names = {run.sweep.name: None for run in runs if run.sweep}
+    sweeps = [_of_sweep(store, one) for name in names if (one := published_sweep(store, name))]
+    plain = (run for run in runs if not any(same_name(run.name, one.name) for one in sweeps))
+    return [*sweeps, *(_of_run(store, run) for run in plain)]
+
+
+def _of_sweep(store: Store, published: PublishedSweep) -> Schema:
+    return Schema(published.sweep.name, _tables(store, published.points), caveat=published.caveat)
+
+
+def _of_run(store: Store, run: Manifest) -> Schema:
+    return Schema(run.name, _tables(store, [({}, run)]), is_point=run.sweep is not None)
 
 
 def scan_table(store: Store, name: str, table: str) -> "pl.LazyFrame":
     import polars as pl
 
-    name, schema = schema_named(store, name)
+    schema = schema_named(store, name).tables
     if table not in schema:
         raise InputError(f"{name} has no table {table!r}; {suggest(table, schema)}")
     parts = (
@@ -81,8 +96,10 @@ def scan_table(store: Store, name: str, table: str) -> "pl.LazyFrame":
 def catalogue(store: Store, name: str | None = None) -> list[TableInfo]:
     """One name's tables; or every name's, and those that span runs."""
     found = []
-    for owner, schema in [schema_named(store, name)] if name else schemas(store, points=False):
-        for table, parts in schema.items():
+    for schema in (
+        [schema_named(store, name)] if name else (s for s in schemas(store) if not s.is_point)
+    ):
+        for table, parts in schema.tables.items():
             first = parts[0]
             columns = [
                 {"name": key, "type": SQL_TYPES[type(value)], "meaning": "a swept key"}
@@ -97,7 +114,11 @@ def catalogue(store: Store, name: str | None = None) -> list[TableInfo]:
             )
             found.append(
                 TableInfo(
-                    f"{as_typed_in_sql(owner)}.{table}", first.record.meaning, rows, path, columns
+                    f"{as_typed_in_sql(schema.name)}.{table}",
+                    first.record.meaning,
+                    rows,
+                    path,
+                    columns,
                 )
             )
     for view in [] if name else VIEWS:
@@ -106,8 +127,8 @@ def catalogue(store: Store, name: str | None = None) -> list[TableInfo]:
     return found
 
 
-def _schema(store: Store, runs: list[tuple[Columns, Manifest]]) -> Schema:
-    schema: Schema = {}
+def _tables(store: Store, runs: list[tuple[Columns, Manifest]]) -> dict[str, list[Part]]:
+    schema: dict[str, list[Part]] = {}
     for point, run in runs:
         for record in run.tables:
             schema.setdefault(record.name, []).append(

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import psutil
@@ -52,25 +53,27 @@ def forecast(config: Config, store: Store, *, fresh: bool = False) -> Forecast:
         ledger.plan.open_ended and to_solve > 0,
         ledger.plan.memory_bytes,
         ledger.plan.disk_bytes,
-        _refusal(ledger),
+        _refusal([ledger]),
     )
 
 
-def require_room(ledger: Ledger) -> None:
-    if refusal := _refusal(ledger):
-        raise InputError(f"{ledger.config.name} {refusal}")
+def require_room(ledgers: Sequence[Ledger]) -> None:
+    """For one run, or for all the points of a sweep."""
+    if refusal := _refusal(ledgers):
+        raise InputError(f"{ledgers[0].config.family_name} {refusal}")
 
 
-def _refusal(ledger: Ledger) -> str | None:
-    plan = ledger.plan
-    if ledger.is_solved():
+def _refusal(ledgers: Sequence[Ledger]) -> str | None:
+    if not (unsolved := [ledger for ledger in ledgers if not ledger.is_solved()]):
         return None
-    memory = psutil.virtual_memory().total
-    if plan.memory_bytes > memory:
-        needed = size_text(plan.memory_bytes)
-        return f"needs about {needed} of memory a worker; this machine has {size_text(memory)}"
-    disk = plan.disk_bytes * ledger.work["pending"] / sum(ledger.work.values())
-    folder = next(filter(os.path.exists, (ledger.folder, *ledger.folder.parents)))
+    needed, memory = max(one.plan.memory_bytes for one in unsolved), psutil.virtual_memory().total
+    if needed > memory:
+        wanted, had = size_text(needed), size_text(memory)
+        return f"needs about {wanted} of memory a worker; this machine has {had}"
+    disk = sum(
+        one.plan.disk_bytes * one.work["pending"] / sum(one.work.values()) for one in unsolved
+    )
+    folder = next(filter(os.path.exists, (unsolved[0].folder, *unsolved[0].folder.parents)))
     usage = shutil.disk_usage(folder)
     if usage.total and disk > usage.free:  # some file systems report no size
         return f"needs about {size_text(disk)} of disk; {folder} has {size_text(usage.free)} free"

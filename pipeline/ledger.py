@@ -55,7 +55,7 @@ class Ledger:
     def is_solved(self) -> bool:
         return not (self.counts["pending"] or self.counts["failed"])
 
-    def settle(self, name: str, status: Literal["solved", "failed"]) -> ShardRecord:
+    def settle(self, name: str, status: Literal["solved", "reused", "failed"]) -> ShardRecord:
         entry = self.entries[name]
         self._count(entry, -1)
         entry.record.status = status

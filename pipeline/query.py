@@ -69,13 +69,17 @@ def _attach(
         schema = pa.schema([(column.name, _ARROW_TYPES[column.type]) for column in view.columns])
         rows = list(view.rows(store)) if view.name in sql.lower() else []
         database.register(view.name, pa.Table.from_pylist(rows, schema))
-    for name, schema in schemas(store):
-        tables += [f"{as_typed_in_sql(name)}.{table}" for table in schema]
-        owner = quoted(sql_name(name))
+    for schema in schemas(store):
+        owner = quoted(sql_name(schema.name))
+        named = re.search(rf"(?<!\w){re.escape(owner[1:-1])}(?!\w)", sql, re.IGNORECASE)
+        if named:
+            schema.warn()
+        if named or not schema.is_point:
+            tables += [f"{as_typed_in_sql(schema.name)}.{table}" for table in schema.tables]
         # Opening a file costs a millisecond, and a store may have thousands.
-        if owner[1:-1].lower() in sql.lower() or _LISTS_TABLES.search(sql):
+        if named or _LISTS_TABLES.search(sql):
             database.execute(f"CREATE SCHEMA IF NOT EXISTS {owner}")
-            for table, parts in schema.items():
+            for table, parts in schema.tables.items():
                 union = " UNION ALL BY NAME ".join(
                     _select(database, part, scratch) for part in parts
                 )

@@ -24,7 +24,6 @@ from pipeline.versions import source_digest, versions
 log = logging.getLogger("edgebook")
 
 _SAVE_INTERVAL_S = 2.0
-_ANY_CLUSTER = {"cluster": None}  # where a run was solved makes no difference to it
 
 
 class OpenStage(NamedTuple):
@@ -43,10 +42,10 @@ class Run:
         store.require_writable(config.name, config.heading.game)
         self._started = self._saved = time.monotonic()
         self.ledger = Ledger(config, store, fresh=fresh, run_id=run_id)
-        require_room(self.ledger)
+        require_room([self.ledger])
         self.manifest: Manifest
         self._taken_over: Manifest | None = None
-        self.has_ended = False
+        self._resumed = self.has_ended = False
         self.error: Exception | None = None
         self._bad_input: str | None = None
 
@@ -67,9 +66,11 @@ class Run:
         if latest and latest.real_status() == "running" and latest.owner.is_here:
             raise InputError(f"{latest.name} is still running, as process {latest.owner.pid}")
         if latest is None or latest.status == "complete":
-            return cls(config, store)
-        run = cls(config, store, fresh=latest.fresh, run_id=latest.run_id)
-        run._taken_over = latest
+            run = cls(config, store)
+        else:
+            run = cls(config, store, fresh=latest.fresh, run_id=latest.run_id)
+            run._taken_over = latest
+        run._resumed = True
         return run
 
     def replanned(self) -> Self:
@@ -87,10 +88,9 @@ class Run:
         same = (
             # Otherwise `resume` would go back to a later run that this one supersedes.
             self.store.latest(current.name).run_id == current.run_id
-            and current.sweep
-            == self.config.sweep
-            == sweep_named(self.store, self.config.family_name)
-            and current.config | _ANY_CLUSTER == self.config.resolved() | _ANY_CLUSTER
+            and current.sweep == self.config.sweep
+            and (self._resumed or current.sweep == sweep_named(self.store, self.config.family_name))
+            and current.config | {"cluster": None} == self.config.identity()
             and current.versions.get("source") == source_digest()
             and current.shard_files() == self.ledger.reader().files
             and all(
@@ -146,8 +146,11 @@ class Run:
                     raise InputError(self._bad_input)
 
     def record(self, job: Job, outcome: ShardFile | Failure, attempts: int) -> None:
+        """No attempts means that another point of the sweep solved the same shard."""
         solved = isinstance(outcome, ShardFile)
-        record = self.ledger.settle(job.shard.name, "solved" if solved else "failed")
+        record = self.ledger.settle(
+            job.shard.name, ("solved" if attempts else "reused") if solved else "failed"
+        )
         record.attempts = attempts
         if isinstance(outcome, ShardFile):
             record.stored = outcome

@@ -97,7 +97,8 @@ def show_sweep(name: str, runs: Sequence[RunResult]) -> None:
         )
     print_columns(rows, right=range(len(keys) + 1), header=True, indent=2)
     if complete:
-        print(f"\nTables: {', '.join(complete[0].tables)}, each with a column for each swept key")
+        tables = dict.fromkeys(table for run in complete for table in run.tables)
+        print(f"\nTables: {', '.join(tables)}, each with a column for each swept key")
         print(f"   SQL: SELECT * FROM {as_typed_in_sql(name)}.summary")
         print(f"    in: {printable(str(complete[0].tables['summary'].parents[2]))}")
 

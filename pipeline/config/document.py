@@ -66,6 +66,12 @@ class Document:
             table[_spelling(table, path[-1])] = deepcopy(value)
             self.overridden[tuple(map(_word, path))] = origin
 
+    def value_of(self, key: str) -> Any:
+        value = self.data
+        for part in _path(key):
+            value = value[_spelling(value, part)]
+        return value
+
     def is_overridden(self, key: str) -> bool:
         return tuple(map(_word, _path(key))) in self.overridden
 

@@ -1,5 +1,6 @@
 """A validated config: the keys that every game shares, and the game's own tables."""
 
+import json
 import os
 from collections.abc import Mapping
 from copy import deepcopy
@@ -24,6 +25,7 @@ from pipeline.config.sweep import Sweep, sweep_values
 from pipeline.errors import InputError, suggest
 from pipeline.game import Game
 from pipeline.games import GAMES, load_game
+from pipeline.store.files import checksum
 from pipeline.store.names import checked_name
 
 MAX_WORKERS = 256
@@ -71,6 +73,10 @@ class Config:
             raise InputError(error.naming("--workers", "option")) from None
         return replace(self, heading=self.heading.model_copy(update={"cluster": cluster}))
 
+    def identity(self) -> dict[str, Any]:
+        """The resolved config but for where it is solved, which makes no difference to a run."""
+        return self.resolved() | {"cluster": None}
+
     def resolved(self) -> dict[str, Any]:
         """Every key with its value or default, as `restore_config` reads it back."""
         return self.heading.model_dump(mode="json") | self.spec.model_dump(mode="json")
@@ -80,9 +86,7 @@ def load_config(source: str | Path, overrides: Mapping[str, object] | None = Non
     """For when one rule set is wanted."""
     first, *others = load_configs(source, overrides)
     if others and first.sweep:
-        raise InputError(
-            f"{source} is a sweep; choose a point with --set {', '.join(first.sweep.values)}"
-        )
+        raise InputError(first.sweep.how_to_choose())
     return first
 
 
@@ -103,12 +107,20 @@ def load_configs(source: str | Path, overrides: Mapping[str, object] | None = No
         values = sweep_values(table)
     except SectionError as error:
         raise InputError(f"{document.origin(error.path)}: {error}") from None
-    # A key that is set is no longer swept.
-    values = {key: listed for key, listed in values.items() if not document.is_overridden(key)}
     if not values:
         return [_validated(document)]
     (name,) = (str(value) for key, value in document.data.items() if plain_word(key) == "name")
-    return _points(document, Sweep(name=checked_name(name), values=values))
+    # A key that is set is no longer swept.
+    swept = {key: listed for key, listed in values.items() if not document.is_overridden(key)}
+    if not swept:
+        if not document.is_overridden("name"):  # one point must not take the whole sweep's name
+            chosen = Sweep(name=name, values={key: [document.value_of(key)] for key in values})
+            document.override_all({"name": next(iter(chosen.points()))})
+        return [_validated(document)]
+    sweep = Sweep(name=checked_name(name), values=swept)
+    configs = _points(document, sweep)
+    sweep.digest = checksum(json.dumps([one.identity() for one in configs]).encode())
+    return configs
 
 
 def restore_config(

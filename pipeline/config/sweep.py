@@ -24,6 +24,14 @@ Point = dict[str, Any]
 class Sweep(BaseModel):
     name: str
     values: dict[str, list[Any]]
+    digest: str = ""  # of every point's config, which tells versions of a sweep apart
+
+    def size(self) -> int:
+        return prod(map(len, self.values.values()))
+
+    def how_to_choose(self) -> str:
+        settings = " ".join(f"--set {key}=VALUE" for key in self.values)
+        return f"{self.name} is a sweep; choose a point with {settings}"
 
     def points(self) -> dict[str, Point]:
         """By the name of the point's run: readable if that tells them apart, else numbered."""

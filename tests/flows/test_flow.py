@@ -128,6 +128,7 @@ def test_a_lasting_fault_stops_only_what_needs_that_shard(runtime, store, faults
     assert contents(resumed) == contents(good)
 
 
+@pytest.mark.slow
 def test_a_dying_worker_fails_only_the_shard_to_blame(runtime, store, faults, monkeypatch):
     monkeypatch.setattr("flows.dispatch._FUTURES_A_WORKER", 1)
     (faults / "die 1,2").touch()

@@ -65,6 +65,7 @@ def test_a_failed_run_exits_1_and_the_next_config_still_runs(faults):
     assert "2,2  3 attempts  ArithmeticError: a lasting fault" in command("status", "toy")[1]
 
 
+@pytest.mark.slow
 def test_the_users_prefect_server_is_used_when_there_is_one(faults):
     server = Child("Prefect server", ["flows.local_server"], os.environ | {"DO_NOT_TRACK": "1"})
     try:
@@ -75,6 +76,7 @@ def test_the_users_prefect_server_is_used_when_there_is_one(faults):
     assert (flow_run["state_type"], flow_run["parameters"]["name"]) == ("COMPLETED", "toy")
 
 
+@pytest.mark.slow
 def test_a_prefect_server_that_does_not_answer_is_named(faults):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,39 @@ def test_a_failed_point_stops_no_other_and_resume_finishes_it(runtime, store, tm
     assert len(answers()) == 4
 
 
+def test_points_solve_a_shard_that_they_share_once(runtime, store):
+    runs = [Run(c, store) for c in load("game = 'toy'\n[sweep]\nhalve_below = [0, 4, 2]")]
+    launch(runs, runtime, Observer())
+    assert [run.checked_result().shards["solved"] for run in runs] == [9, 1, 1]
+    assert [run.result().summary["answer"].value for run in runs] == [6, 3, 1]
+
+
+def test_an_unfinished_sweep_says_so_and_never_mixes_rules(store, caplog):
+    solve_here(load()[0], store)
+    assert len(answers()) == 1
+    assert "only 1 of its 4 points" in caplog.text
+    solve_all(store)
+    whole = answers()
+    solve_here(load(halve_below=2)[0], store)
+    assert answers() == whole
+    assert "its earlier, whole results" in caplog.text
+
+
+def test_one_point_does_not_displace_its_sweep(store):
+    solve_all(store)
+    solve_all(store, SWEEP.replace("[1, 10]", "[1]"))
+    edgebook.resume("grid-side-2-start-10")
+    solve_here(load(side=2, start=5)[0], store)
+    assert answers() == [(2, 1, 2), (3, 1, 6)]
+    assert len(edgebook.status("grid")) == 2
+
+
+def test_the_whole_sweep_must_fit_the_disk(runtime, store, tmp_path):
+    runs = [Run(config, store) for config in load(disk=shutil.disk_usage(tmp_path).free // 2)]
+    with pytest.raises(InputError, match=r"grid needs about .* of disk"):
+        launch(runs, runtime, Observer())
+
+
 def test_a_name_stands_for_whatever_was_run_last(store):
     solve_all(store)
     solve_all(store, SWEEP.replace("[1, 10]", "[1]"))
@@ -91,13 +125,15 @@ def test_the_commands_take_a_sweep(store, capsys):
         assert execute(arguments) == 0
         assert shown in capsys.readouterr().out
     assert [run.status for run in edgebook.run("grid.toml")] == ["complete"] * 4
-    with pytest.raises(InputError, match="choose a point with --set side, start"):
+    with pytest.raises(InputError, match="choose a point with --set side=VALUE --set start=VALUE"):
         edgebook.advise("grid", cell="1,1")
 
 
 def test_a_key_that_is_set_is_not_swept():
     assert [config.name for config in load(side=5)] == ["grid-start-1", "grid-start-10"]
-    assert [(config.name, config.sweep) for config in load(side=5, start=2)] == [("grid", None)]
+    assert [(config.name, config.sweep) for config in load(side=5, start=2)] == [
+        ("grid-side-5-start-2", None)
+    ]
 
 
 def test_any_game_can_be_swept_from_the_command_line():

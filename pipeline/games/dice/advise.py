@@ -81,6 +81,8 @@ def advise(spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
 
 
 def _hand(rules: Rules, score: int | None, dice: Hand | None, whose: str) -> Hand:
+    if (score or 0) > rules.limit:
+        raise InputError(f"--{whose}score is over {rules.limit}, so the game has ended")
     if score is None or dice is None:
         raise InputError(
             f"give both --{whose}score and --{whose}dice (the dice not yet thrown, or none)"
@@ -88,8 +90,6 @@ def _hand(rules: Rules, score: int | None, dice: Hand | None, whose: str) -> Han
     require_among(dice, rules.dice, f"--{whose}dice")
     if rules.thrown(dice) < OPENING_DICE:
         raise InputError(f"--{whose}dice lists the dice not yet thrown, and the opening throws two")
-    if score > rules.limit:
-        raise InputError(f"--{whose}score is over {rules.limit}, so the game has ended")
     if score not in (scores := rules.scores(dice)):
         possible = f"{scores[0]} to {scores[-1]}" if scores else "only a bust"
         raise InputError(f"--{whose}score cannot be {score}: the dice thrown make {possible}")
@@ -115,6 +115,8 @@ def _opening(
             )
         opened = [without(rules.dice, *dice) for dice in rules.openings()].index(hand)
         row = rules.scores(hand).index(seen.opponent_score or 0)
+    elif seen:
+        require_among(seen.opponent_dice or (), rules.dice, "--opponent-dice")
     start = solve_start(spec, shards())
     choice = start.replies[opened][row] if seen else start.choice
     names = map(dice_text, rules.openings())
