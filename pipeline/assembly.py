@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 import polars as pl
 
+from pipeline.checks import require
 from pipeline.config.model import Config
-from pipeline.errors import require
 from pipeline.figures import Figure
 from pipeline.game import Table
 from pipeline.store.files import file_checksum, replacing

@@ -28,11 +28,6 @@ class RunError(EdgebookError):
         self.result = result
 
 
-def require(holds: bool, claim: str) -> None:
-    if not holds:
-        raise CheckError(f"check failed: {claim}")
-
-
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or all of them."""
     choices = list(known)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.config.section import Section
-from pipeline.errors import InputError, require
+from pipeline.errors import InputError
 from pipeline.figures import Advice, Move, exact_figure
 from pipeline.game import Game, Plan, Results, Shard, Stage, Table
 
@@ -80,6 +80,8 @@ class Toy(Game):
         return Results([answer], [Table("cells", "each cell", columns, solved.scan(solved.names))])
 
     def check(self, spec, summary, tables):
+        from pipeline.checks import require
+
         require(not spec.fail_check, "the toy is content")
 
     def advise(self, spec, position, solved):

@@ -3,9 +3,10 @@
 from functools import cache
 
 from kernels.dice.decisions import Decisions, Deeper, decide
-from kernels.dice.positions import Numbers, Positions, after, flipped, showdown
+from kernels.dice.positions import Positions, after, flipped, showdown
 from kernels.dice.rules import Rules
 from kernels.dice.simultaneous import solve_round
+from kernels.linear import Numbers
 
 # By which of the two lists is the mover's, and whether the other player is holding.
 Block = dict[tuple[int, bool], Decisions]

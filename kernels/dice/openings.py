@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kernels.dice.decisions import Deeper
-from kernels.dice.positions import Numbers, Positions
+from kernels.dice.positions import Positions
 from kernels.dice.rules import Rules, without
-from kernels.linear import as_fractions, equilibrium
+from kernels.linear import Numbers, as_fractions, equilibrium
 
 
 class Opening(NamedTuple):

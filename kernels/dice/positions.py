@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from kernels.dice.rules import Hand, Rules, without
 from kernels.jit import kernel
+from kernels.linear import Numbers
 
-Numbers = NDArray[Any]
 Indexes = NDArray[np.int64]
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kernels.dice.decisions import FLOAT_TIE, MIXED, Decisions, Deeper, tie_margin
-from kernels.dice.positions import Numbers, Positions, after, flipped, showdown, summed
-from kernels.linear import as_fractions, equilibrium
+from kernels.dice.positions import Positions, after, flipped, showdown, summed
+from kernels.linear import Numbers, as_fractions, equilibrium
 
 
 def solve_round(first: Positions, second: Positions, deeper: Deeper) -> list[Decisions]:

@@ -137,6 +137,10 @@ def _hint(text: str, error: ValueError) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else ""
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         return '; use straight quotes (")'
+    if "\u00a0" in line:
+        return "; that line has a non-breaking space"
+    if line.startswith("```"):
+        return "; remove the Markdown fence"
     if re.search(r"\b(True|TRUE|False|FALSE)\b", line):
         return "; write true and false in lower case"
     return "; text and odds need quotes" if "Invalid value" in str(error) or ":" in line else ""

@@ -80,5 +80,10 @@ def condition(parsed: pl.Expr, rows: pl.DataFrame, text: str) -> pl.Series:
     return values
 
 
+def require_condition(text: str, columns: list[str]) -> None:
+    no_rows = pl.DataFrame(schema=dict.fromkeys(columns, pl.Int64))
+    condition(expression(text, columns), no_rows, text)
+
+
 def _first_line(error: Exception) -> str:
     return str(error).strip().split("\n")[0]

@@ -12,8 +12,9 @@ import pyarrow as pa
 
 from kernels.dice.blocks import Block, quantities
 from kernels.dice.decisions import Decisions
-from kernels.dice.positions import Numbers, Positions
+from kernels.dice.positions import Positions
 from kernels.dice.rules import Rules
+from kernels.linear import Numbers
 from pipeline.games.dice.plan import Layout, block_name, chunk_of, chunks
 from pipeline.store.reader import ShardReader
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import polars as pl
 
-from pipeline.errors import require
+from pipeline.checks import require, require_all
 from pipeline.figures import Figure
 from pipeline.games.dice.spec import BEST_RESPONSE, Spec
 
@@ -15,9 +15,6 @@ _ROUNDING = 1e-12
 def check(spec: Spec, summary: Mapping[str, Figure], tables: Callable[[str], pl.LazyFrame]) -> None:
     mode, value = spec.rules.mode, summary["value"]
     slack = _ROUNDING + 2 * value.error
-
-    def require_all(rows: pl.LazyFrame, holds: pl.Expr, claim: str) -> None:
-        require(rows.select(holds.all()).collect(engine="streaming").item(), claim)
 
     chances = pl.col("win", "draw", "lose")
     require_all(

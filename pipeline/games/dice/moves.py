@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from kernels.dice.decisions import MIXED
-from kernels.dice.positions import Numbers, Positions
+from kernels.dice.positions import Positions
+from kernels.linear import Numbers
 from pipeline.game import Table
 from pipeline.games.dice.blocks import StoredBlocks, positions_of
 from pipeline.games.dice.plan import Layout, chunks

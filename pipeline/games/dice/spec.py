@@ -101,12 +101,9 @@ class Rules(Section):
 
 
 def _reads_a_position(text: str) -> str:
-    import polars as pl
+    from pipeline.notation.sql import require_condition
 
-    from pipeline.notation.sql import condition, expression
-
-    positions = pl.DataFrame(schema=dict.fromkeys(STRATEGY_COLUMNS, pl.Int64))
-    condition(expression(text, STRATEGY_COLUMNS), positions, text)
+    require_condition(text, STRATEGY_COLUMNS)
     return text
 
 

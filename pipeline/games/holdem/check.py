@@ -6,7 +6,7 @@ from math import comb, isclose
 
 import polars as pl
 
-from pipeline.errors import require
+from pipeline.checks import require
 from pipeline.figures import Figure
 from pipeline.games.holdem.plan import STREETS, strategy_streets
 from pipeline.games.holdem.spec import Spec

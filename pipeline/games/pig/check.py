@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import polars as pl
 
-from pipeline.errors import require
+from pipeline.checks import require, require_all
 from pipeline.figures import Figure
 from pipeline.games.pig.conditions import BEST_RESPONSE, OPTIMAL
 from pipeline.games.pig.plan import states_in
@@ -17,9 +17,6 @@ _SIGMAS = 6
 def check(spec: Spec, summary: Mapping[str, Figure], tables: Callable[[str], pl.LazyFrame]) -> None:
     target, start = spec.rules.target, summary["first_player_win"]
     slack = _ROUNDING + 2 * max(start.error, tables("duels").collect()["error"].to_numpy().max())
-
-    def require_all(rows: pl.LazyFrame, holds: pl.Expr, claim: str) -> None:
-        require(rows.select(holds.all()).collect(engine="streaming").item(), claim)
 
     win, scores = pl.col("win"), tables("scores")
     require(

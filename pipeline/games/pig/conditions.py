@@ -42,12 +42,9 @@ def expand(written: Mapping[str, str]) -> dict[str, str]:
 
 
 def require_sound(name: str, text: str) -> None:
-    import polars as pl
-
-    from pipeline.notation.sql import condition, expression
+    from pipeline.notation.sql import require_condition
 
     if plain_word(name) in (OPTIMAL, BEST_RESPONSE) or not name.strip():
         raise InputError(f"{name!r} cannot name a policy")
-    states = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.Int64))
     for member in members(name, text).values():
-        condition(expression(member, COLUMNS), states, member)
+        require_condition(member, COLUMNS)

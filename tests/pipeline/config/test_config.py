@@ -61,6 +61,8 @@ def test_spellings_of_one_config(content):
         ),
         (TEXT.replace("1.5", "3:2"), "text and odds need quotes"),
         (TEXT.replace('"fold"', "\u201cfold\u201d"), "straight quotes"),
+        (TEXT.replace("game =", "game =\u00a0"), "non-breaking space"),
+        (f"```toml\n{TEXT}```", "Markdown fence"),
         (TEXT + "[Rules]\n", "rules is given twice"),
         (TEXT.encode("cp1252"), "mine.toml:2: not UTF-8"),
         (TEXT.replace("game", "gmae"), "mine.toml:1: unknown key 'gmae'; did you mean 'game'?"),
