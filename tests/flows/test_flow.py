@@ -37,6 +37,13 @@ def runtime():
         yield shared
 
 
+@pytest.fixture(scope="module")
+def one_worker(runtime):
+    """Kept beside the other, so that neither cluster restarts for each game."""
+    with Runtime() as shared:
+        yield shared
+
+
 @pytest.fixture
 def faults(tmp_path):
     (tmp_path / "faults").mkdir()
@@ -65,7 +72,7 @@ def run_toy(runtime, store, **keys):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_game_gives_one_answer_however_it_is_run(game, runtime, tmp_path):
+def test_a_game_gives_one_answer_however_it_is_run(game, runtime, one_worker, tmp_path):
     config, clean, broken = SAMPLES[game](), Store(tmp_path / "clean"), Store(tmp_path / "broken")
     planned = forecast(config, clean).shards
     assert planned["to_solve"] == planned["total"] > 0
@@ -80,7 +87,7 @@ def test_a_game_gives_one_answer_however_it_is_run(game, runtime, tmp_path):
     assert resumed.run_id == state.run_id
     assert resumed.shards["reused"] >= 2
 
-    alone = launch(Run(config.on(1), clean), runtime, Observer())
+    alone = launch(Run(config.on(1), clean), one_worker, Observer())
     assert contents(alone) == contents(resumed)
     assert (
         edgebook.query("SELECT count(DISTINCT worker) FROM shards", results=clean.root).item() == 1

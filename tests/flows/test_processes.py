@@ -24,8 +24,11 @@ def faults(tmp_path):
     return tmp_path / "faults"
 
 
-def test_ctrl_c_then_sigterm_then_kill_then_the_same_answer(faults, tmp_path):
-    for number, shard in [(signal.SIGINT, "1,0"), (signal.SIGTERM, "1,1"), (signal.SIGKILL, "2,2")]:
+@pytest.mark.parametrize(
+    "polite", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
+)
+def test_interrupted_then_killed_then_the_same_answer(faults, tmp_path, polite):
+    for number, shard in [(polite, "1,1"), (signal.SIGKILL, "2,2")]:
         (faults / f"wait {shard}").touch()
         process = start_command("run", "toy.toml", "--workers", "2", TMPDIR=str(tmp_path / "tmp"))
         try:
