@@ -50,9 +50,7 @@ class Positions:
     @cached_property
     def below(self) -> "Positions":
         """Those that one more die can lead to."""
-        hands = {without(hand, die) for hand in self.hands for die in set(hand)}
-        in_order = self.rules.hands(self.thrown + 1)
-        return Positions(self.rules, [hand for hand in in_order if hand in hands], self.dtype)
+        return Positions(self.rules, self.rules.hands_after(self.hands), self.dtype)
 
     @cached_property
     def available(self) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """The rules, and the positions and states that they allow."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
@@ -42,6 +43,11 @@ class Rules:
             if thrown <= self.limit
             else []
         )
+
+    def hands_after(self, hands: Sequence[Hand]) -> list[Hand]:
+        """Those that one more die can leave, from hands of one size."""
+        left = {without(hand, die) for hand in hands for die in set(hand)}
+        return [hand for hand in self.hands(self.thrown(hands[0]) + 1) if hand in left]
 
     def throw_counts(self) -> range:
         return range(OPENING_DICE, min(len(self.dice), self.limit) + 1)

@@ -25,6 +25,10 @@ def positions_of(layout: Layout, hands: tuple[tuple[int, ...], ...]) -> Position
     return Positions(layout.rules, hands, np.int64 if layout.exact else float)
 
 
+def chunk_positions(layout: Layout, index: int) -> Positions:
+    return positions_of(layout, chunks(layout)[index].hands)
+
+
 def _prefix(side: int, other_holds: bool) -> str:
     return f"{side} {'held' if other_holds else 'open'} "
 
@@ -89,8 +93,9 @@ class StoredBlocks:
 
     def __call__(self, mover: Positions, other: Positions, other_holds: bool) -> Numbers:
         states = np.empty((quantities(self.layout.rules), len(mover), len(other)), mover.dtype)
+        others = self._by_chunk(other)
         for first, (rows, stored_rows) in self._by_chunk(mover).items():
-            for second, (columns, stored_columns) in self._by_chunk(other).items():
+            for second, (columns, stored_columns) in others.items():
                 for n, array in enumerate(self._arrays(first, second, other_holds, "best")):
                     states = states.astype(np.result_type(states, array), copy=False)
                     states[n][_grid(rows, columns)] = array[_grid(stored_rows, stored_columns)]
@@ -136,7 +141,7 @@ class StoredBlocks:
             index = chunk_of(self.layout)[hand]
             if index not in stored:
                 stored[index], found[index] = (
-                    positions_of(self.layout, chunks(self.layout)[index].hands),
+                    chunk_positions(self.layout, index),
                     ([], []),
                 )
             found[index][0].extend(wanted.rows(hand))

@@ -11,7 +11,7 @@ from kernels.dice.decisions import MIXED
 from kernels.dice.positions import Positions
 from kernels.linear import Numbers
 from pipeline.game import Table
-from pipeline.games.dice.blocks import StoredBlocks, positions_of
+from pipeline.games.dice.blocks import StoredBlocks, chunk_positions
 from pipeline.games.dice.plan import Layout, chunks
 from pipeline.games.dice.spec import dice_text, move_text
 from pipeline.games.dice.tables import MOVE, POSITION, with_exact
@@ -47,7 +47,7 @@ def moves_table(layout: Layout, solved: ShardReader) -> Table:
 
 def _block(stored: StoredBlocks, first: int, second: int, held: bool) -> pl.DataFrame:
     layout, decisions = stored.layout, stored.decisions(first, second, held)
-    mover, other = (positions_of(layout, chunks(layout)[n].hands) for n in (first, second))
+    mover, other = (chunk_positions(layout, n) for n in (first, second))
     faces = np.array([0, *layout.rules.kinds])
     shape = (len(mover), len(other), len(faces))
     row, column, move = np.nonzero(np.broadcast_to(mover.available.T[:, None], shape))

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
-from kernels.dice.rules import Hand, Rules, without
+from kernels.dice.rules import Hand, Rules
 from pipeline.game import Plan, Shard, Stage
 from pipeline.games.dice.spec import BYTES_A_STATE, EQUILIBRIUM, Spec
 
@@ -100,15 +100,7 @@ def plan(spec: Spec) -> Plan:
 
     layout, layers = layout_of(spec), dict[int, list[Shard]]()
     every, holder, keep_moves = chunks(layout), chunk_of(layout), spec.lists_moves()
-    below = [
-        {
-            holder[rest]
-            for hand in c.hands
-            for die in set(hand)
-            if (rest := without(hand, die)) in holder
-        }
-        for c in every
-    ]
+    below = [{holder[hand] for hand in layout.rules.hands_after(c.hands)} for c in every]
     for first, second in combinations_with_replacement(range(len(every)), 2):
         one, other = every[first], every[second]
         pairs = set[tuple[int, int]]()

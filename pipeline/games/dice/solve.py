@@ -7,8 +7,8 @@ import pyarrow as pa
 from kernels.dice.blocks import Block, solve_block
 from kernels.dice.positions import Positions
 from pipeline.games.dice import hidden
-from pipeline.games.dice.blocks import StoredBlocks, positions_of, to_table
-from pipeline.games.dice.plan import AnswerStrategy, SolveBlock, SolveHidden, chunks
+from pipeline.games.dice.blocks import StoredBlocks, chunk_positions, to_table
+from pipeline.games.dice.plan import AnswerStrategy, SolveBlock, SolveHidden
 from pipeline.store.reader import ShardReader
 
 
@@ -18,9 +18,7 @@ def solve(task: SolveBlock | SolveHidden | AnswerStrategy, inputs: ShardReader) 
     if isinstance(task, AnswerStrategy):
         return hidden.answer_strategy(task)
     layout = task.layout
-    first, second = (
-        positions_of(layout, chunks(layout)[n].hands) for n in (task.first, task.second)
-    )
+    first, second = (chunk_positions(layout, n) for n in (task.first, task.second))
     block, error = solve_with_error(first, second, StoredBlocks(layout, inputs))
     return to_table(layout.rules, block, task.keep_moves, error)
 

@@ -26,13 +26,14 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
     stakes = Stakes.of(spec.rules)
     played = _with_each_action(solved.scan(hands()).collect(), stakes)
     values = _values(played, stakes)
+    best = _best(values)
 
     own = _starts(bool(spec.seen.dealer))
-    strategy = own.join(_best(values), _START, nulls_equal=True, maintain_order="left")
+    strategy = own.join(best, _START, nulls_equal=True, maintain_order="left")
     outcomes = _outcomes(played, strategy)
     summary = outcome_figures(outcomes, stakes.ante)
     if spec.seen.dealer:
-        basic = _starts(False).join(_best(values), _START, nulls_equal=True)
+        basic = _starts(False).join(best, _START, nulls_equal=True)
         basic_then_seen = own.join(basic.select("hand", "action"), "hand")
         summary += exposure_figures(
             outcomes, _outcomes(played, basic_then_seen), _outcomes(played, basic), stakes.ante

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from math import comb
 
+from kernels.holdem import FLOP, TURN
 from pipeline.game import Plan, Shard, Stage
 from pipeline.games.holdem.classes import hands, starts
 from pipeline.games.holdem.spec import Spec
 from pipeline.games.holdem.stakes import Stakes
 
-STREETS = {"flop": 3, "turn": 4}
+STREETS = {"flop": FLOP, "turn": TURN}
 
 _WORKER_BYTES = 350_000_000
 _BYTES_A_START = 4_000

@@ -28,7 +28,7 @@ def _count_outcomes(task: CountOutcomes) -> pa.Table:
     these. With a dealer card seen the hand is also counted without it, to compare the two games.
     """
     hand, stakes = hands()[task.hand], task.stakes
-    seen = [None, *(start.seen for start in starts(hand, True) if task.dealer_seen)]
+    seen = [None, *(start.seen for start in starts(hand, True))] if task.dealer_seen else [None]
     deals = np.array([count_deals(hand.cards, card) for card in seen])
 
     # Lines that stake the same are merged first: only their sum divides by `orders`.
