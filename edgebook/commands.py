@@ -53,16 +53,16 @@ def run(
     from pipeline.config.model import load_configs
     from pipeline.run import Run
     from pipeline.store.folder import Store
-    from pipeline.store.names import sql_name
+    from pipeline.store.names import name_key
 
     families = [load_configs(one, _overrides(settings)) for one in _at_least_one(config)]
     names = set()
     for name in (
         n for family in families for n in {family[0].family_name, *(c.name for c in family)}
     ):
-        if sql_name(name).lower() in names:
+        if name_key(name) in names:
             raise InputError(f"two of these configs are named {name!r}")
-        names.add(sql_name(name).lower())
+        names.add(name_key(name))
     store = Store(results)
     return _launch(
         [[Run(one.on(workers), store, fresh=fresh) for one in f] for f in families], json

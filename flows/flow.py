@@ -36,8 +36,7 @@ def run_flow(runs: Sequence[Run], client: Client, observer: Observer) -> None:
         for run in runs:
             if not run.has_ended:
                 observer.announce(f"{run.config.name}: assembling the tables")
-                with run.failing_alone():
-                    run.publish()
+                run.finish()
         for run in runs:
             if run.error:
                 raise run.error  # so that Prefect shows the flow as failed

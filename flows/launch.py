@@ -22,9 +22,7 @@ def launch(runs: Sequence[Run], runtime: Runtime, observer: Observer) -> None:
 
             run_flow(begun, client, observer)
         for run in begun:
-            if not run.has_ended:
-                with run.failing_alone():
-                    run.publish()
+            run.finish()
     except BaseException as error:
         for run in begun:
             run.abandon(error)

@@ -1,7 +1,5 @@
 """Write a run's tables and check them. Nothing here makes them visible."""
 
-from dataclasses import asdict
-
 import polars as pl
 
 from pipeline.checks import require
@@ -12,7 +10,7 @@ from pipeline.store.files import file_checksum, replacing
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Column, Manifest, TableRecord
 from pipeline.store.reader import ShardReader, scan_files
-from pipeline.views import SUMMARY, identity
+from pipeline.views import SUMMARY, summary_rows
 
 
 def assemble(
@@ -32,7 +30,7 @@ def assemble(
 
 
 def _summary(run: Manifest, figures: list[Figure]) -> Table:
-    rows = [identity(run) | asdict(figure) for figure in figures]
+    rows = summary_rows(run, figures)
     types = {c.name: pl.Float64 if c.type == "DOUBLE" else pl.String for c in SUMMARY.columns}
     meanings = {column.name: column.meaning for column in SUMMARY.columns}
     return Table("summary", "this run's headline figures", meanings, pl.LazyFrame(rows, types))

@@ -133,7 +133,7 @@ class Run:
     def stages(self) -> Iterator[OpenStage]:
         """Each stage's jobs, longest first. Record them all before asking for the next stage."""
         game, run_id = self.config.game, self.manifest.run_id
-        with self.failing_alone():
+        with self._failing_alone():
             for stage, entries in self.ledger.open_stages():
                 if len(self.manifest.shards) < len(self.ledger.entries):
                     self._save()
@@ -176,8 +176,14 @@ class Run:
                 "%s: queries see run %s, which began after this one", run.name, current.run_id
             )
 
+    def finish(self) -> None:
+        """Publish, or record why it could not be done."""
+        if not self.has_ended:
+            with self._failing_alone():
+                self.publish()
+
     @contextmanager
-    def failing_alone(self) -> Iterator[None]:
+    def _failing_alone(self) -> Iterator[None]:
         """An error in the block ends this run, and the others of its sweep go on."""
         try:
             yield

@@ -1,10 +1,11 @@
 """The tables that span runs, built from manifests."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pipeline.figures import Figure
 from pipeline.status import run_state
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Column, Manifest
@@ -32,7 +33,7 @@ _SWEEP = [
 ]
 
 
-def identity(run: Manifest) -> dict[str, str | None]:
+def _identity(run: Manifest) -> dict[str, str | None]:
     point = json.dumps(point_of(run)) if run.sweep else None
     return {
         "name": run.name,
@@ -42,10 +43,14 @@ def identity(run: Manifest) -> dict[str, str | None]:
     }
 
 
-def _summary_rows(store: Store) -> Rows:
+def summary_rows(run: Manifest, figures: Iterable[Figure]) -> list[dict[str, Any]]:
+    shared = _identity(run)
+    return [shared | asdict(figure) for figure in figures]
+
+
+def _current_summaries(store: Store) -> Rows:
     for run in filter(None, map(store.current, store.names())):
-        for figure in run.summary:
-            yield identity(run) | asdict(figure)
+        yield from summary_rows(run, run.summary)
 
 
 def _run_rows(store: Store) -> Rows:
@@ -55,7 +60,7 @@ def _run_rows(store: Store) -> Rows:
         for run in reversed(runs):
             state = run_state(store, run, current=run is current)
             solved = (s.stored.cpu_s for s in run.shards if s.stored and s.status == "solved")
-            yield vars(state) | state.shards | identity(run) | {
+            yield vars(state) | state.shards | _identity(run) | {
                 "game": run.game,
                 "title": run.config["title"],
                 "started": run.started,
@@ -91,7 +96,7 @@ SUMMARY = View(
         ("meaning", "VARCHAR", "the figure in words"),
         *_SWEEP,
     ),
-    _summary_rows,
+    _current_summaries,
 )
 RUNS = View(
     "runs",

@@ -138,10 +138,10 @@ def restore_sweep(any_point: Mapping[str, Any], sweep: Sweep) -> list[Config]:
 
 
 def _points(document: Document, sweep: Sweep) -> list[Config]:
-    configs = []
+    configs, origin = [], f"{document.origin(('sweep',))}: sweep"
     for name, point in sweep.points().items():
         varied = deepcopy(document)
-        varied.override_all(point | {"name": name}, origin=f"{document.origin(('sweep',))}: sweep")
+        varied.override_all(point | {"name": name}, origin)
         try:
             configs.append(replace(_validated(varied), sweep=sweep))
         except InputError as error:

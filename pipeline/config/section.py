@@ -20,7 +20,7 @@ def _as_word(value: object) -> object:
     return plain_word(value) if isinstance(value, str) else value
 
 
-def _as_list(value: object) -> object:
+def as_list(value: object) -> object:
     return value if isinstance(value, list | tuple | None) else [value]
 
 
@@ -36,14 +36,8 @@ def _as_sql(value: object) -> object:
 
 Sql = Annotated[str, BeforeValidator(_as_sql)]
 Word = BeforeValidator(_as_word)
-OneOrMore = BeforeValidator(_as_list)
+OneOrMore = BeforeValidator(as_list)
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
-
-
-class UnknownKeyError(InputError):
-    def __init__(self, key: str, hint: str) -> None:
-        super().__init__(hint)
-        self.key = key
 
 
 def known_keys(
@@ -53,7 +47,7 @@ def known_keys(
     spelled: dict[str, Any] = {}
     for key, value in table.items():
         if spell(key) not in known:
-            raise UnknownKeyError(key, suggest(key, known))
+            raise SectionError((key,), suggest(key, known), unknown=True)
         if spell(key) in spelled:
             raise InputError(f"{spell(key)} is given twice")
         spelled[spell(key)] = value
@@ -106,10 +100,8 @@ def validate(model: type[SectionT], data: Mapping[str, Any]) -> SectionT:
         first = errors.errors()[0]
     path = tuple(part for part in first["loc"] if isinstance(part, str))
     raised = first.get("ctx", {}).get("error")
-    if isinstance(raised, UnknownKeyError):
-        raise SectionError((*path, raised.key), str(raised), unknown=True)
     if isinstance(raised, SectionError):
-        raise SectionError((*path, *raised.path), raised.cause)
+        raise SectionError((*path, *raised.path), raised.cause, unknown=raised.unknown)
     if raised:
         raise SectionError(path, str(raised))
     cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Input ")

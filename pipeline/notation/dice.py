@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from pipeline.config.section import Whole
+from pipeline.config.section import Whole, as_list
 from pipeline.errors import InputError
 
 MAX_RUN = 1_000
@@ -33,7 +33,7 @@ def parse_run(text: str) -> range:
 def _listed(typed: object) -> object:
     if isinstance(typed, str) and ".." in typed:
         return list(parse_run(typed))
-    return typed if isinstance(typed, list | tuple | None) else [typed]
+    return as_list(typed)
 
 
 RunOrList = BeforeValidator(_listed)
@@ -41,7 +41,7 @@ RunOrList = BeforeValidator(_listed)
 
 def _several(typed: object) -> object:
     if not isinstance(typed, str):
-        return typed if isinstance(typed, list | tuple | None) else [typed]
+        return as_list(typed)
     dice: list[str] = []
     for word in re.findall(r"[^\s,;+\[\]()]+", typed.lower()):
         parts = re.fullmatch(r"(\d{1,2})d(\d+)", word)

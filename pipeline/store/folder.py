@@ -11,7 +11,7 @@ import json
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -45,12 +45,13 @@ class Store:
     def table_path(self, run: Manifest, table: str) -> Path:
         return self.run_folder(run.name, run.run_id) / f"{table}.parquet"
 
-    def names(self) -> list[str]:
-        return [name for name in listing(self.root / "runs") if self.run_ids(name)]
+    def names(self, wanted: Callable[[str], bool] = bool) -> list[str]:
+        """Those that have a run. Only the folders of wanted names are opened."""
+        return [name for name in listing(self.root / "runs") if wanted(name) and self.run_ids(name)]
 
     def find(self, name: str) -> str | None:
         """The stored name that `name` means, in its own spelling or in SQL's."""
-        return next((stored for stored in self.names() if same_name(stored, name)), None)
+        return next(iter(self.names(lambda stored: same_name(stored, name))), None)
 
     def runs(self, name: str) -> Iterator[Manifest]:
         """Newest first."""

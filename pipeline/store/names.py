@@ -18,9 +18,13 @@ def as_typed_in_sql(name: str) -> str:
     return sql_name(name) if sql_name(name).isidentifier() else quoted(sql_name(name))
 
 
+def name_key(name: str) -> str:
+    """Equal for names that SQL, which ignores case, cannot tell apart."""
+    return sql_name(name).lower()
+
+
 def same_name(first: str, second: str) -> bool:
-    """Whether SQL, which ignores case, could tell them apart."""
-    return sql_name(first).lower() == sql_name(second).lower()
+    return name_key(first) == name_key(second)
 
 
 def checked_name(name: str) -> str:

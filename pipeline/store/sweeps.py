@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pipeline.config.sweep import Point, Sweep
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest
-from pipeline.store.names import same_name, sql_name
+from pipeline.store.names import name_key, same_name
 
 Columns = dict[str, bool | int | float | str]
 
@@ -62,8 +62,8 @@ def published_sweep(store: Store, name: str) -> PublishedSweep | None:
 
 def _runs_under(store: Store, name: str) -> Iterator[Manifest]:
     """Plain runs with this name and points of sweeps with it, newest first."""
-    prefix = sql_name(name).lower() + "_"
-    related = (n for n in store.names() if (sql_name(n).lower() + "_").startswith(prefix))
+    prefix = name_key(name) + "_"
+    related = store.names(lambda stored: (name_key(stored) + "_").startswith(prefix))
     for run_id, stored in sorted(((r, n) for n in related for r in store.run_ids(n)), reverse=True):
         run = store.read(stored, run_id)
         if run and same_name(run.sweep.name if run.sweep else stored, name):
