@@ -5,7 +5,21 @@
 '578107733/28381438800'
 """
 
-from edgebook.api import advise, configs, plan, query, resume, run, scan, status, tables
+from edgebook.api import (
+    advise,
+    configs,
+    diff,
+    gc,
+    nightly,
+    plan,
+    query,
+    resume,
+    run,
+    scan,
+    status,
+    tables,
+    verify,
+)
 from pipeline.errors import EdgebookError, InputError, RunError
 
 __all__ = [
@@ -14,6 +28,9 @@ __all__ = [
     "RunError",
     "advise",
     "configs",
+    "diff",
+    "gc",
+    "nightly",
     "plan",
     "query",
     "resume",
@@ -21,4 +38,5 @@ __all__ = [
     "scan",
     "status",
     "tables",
+    "verify",
 ]

@@ -1,7 +1,7 @@
 """The Python API. Each function imports what it needs when called, so that none pays for all.
 
-`results` is the results folder: by default `EDGEBOOK_RESULTS`, else `./results`. `overrides` maps
-dotted keys to values, as `--set` does. Bad input raises `InputError`. For a sweep, `run`,
+`results` is a folder or an s3:// URL: by default `EDGEBOOK_RESULTS`, else `./results`. `overrides`
+maps dotted keys to values, as `--set` does. Bad input raises `InputError`. For a sweep, `run`,
 `resume` and `plan` return a list, with one item for each point.
 """
 
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from pipeline.run import Run
     from pipeline.status import RunState
     from pipeline.store.folder import Store
+    from pipeline.store.nights import Night
+    from pipeline.upkeep.collect import Removal
+    from pipeline.upkeep.difference import Difference
+    from pipeline.upkeep.verify import Verdict
 
 Location = str | Path | None
 Overrides = Mapping[str, object] | None
@@ -32,24 +36,36 @@ def run(
     results: Location = None,
     overrides: Overrides = None,
     workers: int | None = None,
+    scheduler: str | None = None,
+    profile: str | None = None,
     fresh: bool = False,
     progress: bool = False,
 ) -> RunResult | list[RunResult]:
     """Solve a config file or a bundled config and publish its tables, or raise `RunError`."""
+    from pipeline.config.cluster import Flags
     from pipeline.config.model import load_configs
     from pipeline.run import Run
 
     configs, store = load_configs(config, overrides), _store(results)
-    return _launch([Run(one.on(workers), store, fresh=fresh) for one in configs], progress)
+    flags = Flags(workers, scheduler, profile)
+    return _launch([Run(one.on(flags), store, fresh=fresh) for one in configs], progress)
 
 
 def resume(
-    name: str, *, results: Location = None, workers: int | None = None, progress: bool = False
+    name: str,
+    *,
+    results: Location = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    profile: str | None = None,
+    progress: bool = False,
 ) -> RunResult | list[RunResult]:
     """Finish a name's latest run from its stored config."""
+    from pipeline.config.cluster import Flags
     from pipeline.run import Run
 
-    return _launch(Run.resuming(name, _store(results), workers), progress)
+    flags = Flags(workers, scheduler, profile)
+    return _launch(Run.resuming(name, _store(results), flags), progress)
 
 
 def plan(
@@ -63,8 +79,8 @@ def plan(
     from pipeline.config.model import load_configs
     from pipeline.forecast import forecast
 
-    configs = load_configs(config, overrides)
-    forecasts = [forecast(one, _store(results), fresh=fresh) for one in configs]
+    configs, store = load_configs(config, overrides), _store(results)
+    forecasts = [forecast(one, store, fresh=fresh) for one in configs]
     return forecasts if configs[0].sweep else forecasts[0]
 
 
@@ -105,6 +121,61 @@ def advise(
     from pipeline.advice import advise
 
     return advise(name, _store(results), position, overrides or {})
+
+
+def verify(
+    name: str | None = None,
+    *,
+    results: Location = None,
+    recompute: int = 0,
+    seed: int | None = None,
+) -> list[Verdict]:
+    """Check one run, or every current one, and solve `recompute` of each one's shards again."""
+    from pipeline.upkeep.verify import verify
+
+    return list(verify(_store(results), name, recompute, seed))
+
+
+def diff(a: str, b: str | None = None, *, results: Location = None, limit: int = 20) -> Difference:
+    """Compare two runs, each `NAME` or `NAME@RUN_ID`; or one with the complete run before it."""
+    from pipeline.errors import InputError
+    from pipeline.store.labels import labelled_run, run_before
+    from pipeline.upkeep.difference import compare_runs
+
+    if limit < 0:
+        raise InputError(f"--limit should be 0 or more, not {limit}")
+    store = _store(results)
+    run = labelled_run(store, a)
+    pair = (run_before(store, run), run) if b is None else (run, labelled_run(store, b))
+    return compare_runs(store, *pair, limit)
+
+
+def gc(*, results: Location = None, keep: int = 1, dry_run: bool = False) -> Removal:
+    """Remove all but `keep` complete runs of each name, and the shards that no kept run needs."""
+    from pipeline.upkeep.collect import collect
+
+    return collect(_store(results), keep, dry_run=dry_run)
+
+
+def nightly(
+    file: str | Path | None = None,
+    *,
+    results: Location = None,
+    overrides: Overrides = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    profile: str | None = None,
+    progress: bool = False,
+) -> Night:
+    """Recompute a list's configs and compare them with what is published. See the result's `ok`."""
+    from edgebook.terminal.progress import watching
+    from flows.nightly import recompute
+    from pipeline.config.cluster import Flags
+    from pipeline.upkeep.nightly_list import read_list
+
+    wanted = read_list(file, overrides or {}, Flags(workers, scheduler, profile))
+    with watching(quiet=not progress) as observer:
+        return recompute(wanted, _store(results), observer)
 
 
 def configs() -> dict[str, Path]:

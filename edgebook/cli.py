@@ -19,6 +19,8 @@ _ADVISE_OPTIONS = ("--help", "--json", "--results", "--set", "--version")
 
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    log = logging.getLogger("edgebook")  # its warnings stay plain once Prefect has set up logging
+    log.handlers, log.propagate = list(filter(None, [logging.lastResort])), False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(execute(sys.argv[1:]))

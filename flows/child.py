@@ -2,9 +2,11 @@
 
 A child leads a process group of its own, so Ctrl-C reaches only the command. It watches its
 standard input, a pipe from the command: when that closes, even after `kill -9`, it ends its group.
+Its orders come down the same pipe, because a command line is there for any user to read.
 """
 
 import os
+import pickle
 import select
 import shutil
 import signal
@@ -16,62 +18,104 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
+from kernels.cache import cache_root
 from pipeline.errors import EdgebookError
 
-_START_TIMEOUT_S = 300
+_START_TIMEOUT_S = 600
 _STOP_TIMEOUT_S = 2
+_WIND_UP_TIMEOUT_S = 30
 _LOG = "log"
 
 
 class Child:
-    def __init__(self, role: str, arguments: list[str], environment: Mapping[str, str]) -> None:
-        """Start `python -m ARGUMENTS` in a scratch folder, without waiting for it."""
-        self._role = role
+    def __init__(
+        self,
+        role: str,
+        module: str,
+        orders: object = None,
+        environment: Mapping[str, str] = os.environ,
+        *,
+        for_user: bool = False,
+        quiet: bool = True,
+    ) -> None:
+        """Start `python -m MODULE` in a scratch folder, without waiting for it.
+
+        A child `for_user` acts beyond its own processes, as by queueing jobs. It works in the
+        user's folder, and is given time to wind up.
+        """
+        self._role, self._for_user = role, for_user
         self._scratch = Path(tempfile.mkdtemp(prefix="edgebook-"))
         paths = [
             str(Path(__file__).parents[1]),
             *environment.get("PYTHONPATH", "").split(os.pathsep),
         ]
-        search_path = os.pathsep.join(str(Path(path).absolute()) for path in paths if path)
+        ours = {
+            "PYTHONPATH": os.pathsep.join(str(Path(path).absolute()) for path in paths if path),
+            "EDGEBOOK_CACHE": str(cache_root()),
+            "TMPDIR": str(self._scratch),
+        }
+        if for_user:  # its jobs may inherit these on another machine
+            ours = {"PYTHONPATH": ours["PYTHONPATH"]}
         with (self._scratch / _LOG).open("wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", *arguments],
+                [sys.executable, "-P", "-m", module],
+                bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=self._scratch,
-                env={**environment, "PYTHONPATH": search_path, "TMPDIR": str(self._scratch)},
+                stderr=log if quiet else None,
+                cwd=None if for_user else self._scratch,
+                env={**environment, **ours},
                 start_new_session=True,
             )
-        self._address = ""
+        assert self._process.stdin
+        assert self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+        with suppress(BrokenPipeError):  # `answer` will say why
+            pickle.dump((self._scratch, orders), self._input)
+        self._answer: Any = None
 
-    def address(self) -> str:
-        """Wait until the child is serving."""
-        output = self._process.stdout
-        if not self._address and output and select.select([output], [], [], _START_TIMEOUT_S)[0]:
-            self._address = output.readline().decode().strip()
-        if not self._address:
-            log = (self._scratch / _LOG).read_text(errors="replace").strip().splitlines()
-            raise EdgebookError(
-                f"the {self._role} did not start: {log[-1] if log else 'no answer'}"
-            )
-        return self._address
+    def answer(self) -> Any:
+        """Wait for what the child announces once it is serving, such as its address."""
+        if self._answer is None and select.select([self._output], [], [], _START_TIMEOUT_S)[0]:
+            with suppress(EOFError):
+                self._answer = pickle.loads(self._output.readall())  # type: ignore[attr-defined]
+        if isinstance(self._answer, EdgebookError):
+            raise self._answer
+        if self._answer is None:
+            raise EdgebookError(f"the {self._role} did not start: {self._last_words()}")
+        return self._answer
+
+    def require_alive(self) -> None:
+        if self._process.poll() is not None:
+            raise EdgebookError(f"the {self._role} has stopped: {self._last_words()}")
 
     def stop(self) -> None:
         family = []
         with suppress(psutil.Error):
             family = psutil.Process(self._process.pid).children(recursive=True)
+        if self._for_user:
+            self._input.close()
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_WIND_UP_TIMEOUT_S + 1)
         # SIGTERM first: multiprocessing's tracker ignores it, and frees the workers' semaphores.
         self._signal(signal.SIGTERM)
         deadline = time.monotonic() + _STOP_TIMEOUT_S
         while any(map(_is_alive, family)) and time.monotonic() < deadline:
             time.sleep(0.01)
         self._signal(signal.SIGKILL)
-        self._process.communicate()
+        self._process.wait()
+        self._input.close()
+        self._output.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _last_words(self) -> str:
+        with suppress(OSError, IndexError):
+            return (self._scratch / _LOG).read_text(errors="replace").strip().splitlines()[-1]
+        return "it gave no reason"
 
     def _signal(self, number: int) -> None:
         with suppress(ProcessLookupError, PermissionError):
@@ -85,18 +129,26 @@ def _is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def become_child() -> Callable[[str], object]:
-    """Call this first in a child. Returns the function that announces its address."""
-    scratch = Path.cwd()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+class Parent:
+    """The command, as a child sees it. Make one before anything else."""
 
-    def end_with_parent() -> None:
+    def __init__(self) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        self._scratch, self.orders = pickle.load(sys.stdin.buffer)
+        self.wind_up: Callable[[], object] = lambda: None
+        self._channel = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # stray prints go to the log
+        threading.Thread(target=self._end_with_it, daemon=True).start()
+
+    def announce(self, answer: object) -> None:
+        with self._channel:
+            pickle.dump(answer, self._channel)
+
+    def _end_with_it(self) -> None:
         os.read(0, 1)
-        shutil.rmtree(scratch, ignore_errors=True)
+        winding_up = threading.Thread(target=self.wind_up, daemon=True)
+        winding_up.start()
+        winding_up.join(_WIND_UP_TIMEOUT_S)
+        shutil.rmtree(self._scratch, ignore_errors=True)
         os.killpg(0, signal.SIGTERM)
         os._exit(0)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    channel = os.dup(1)
-    os.dup2(2, 1)  # stray prints go to the log
-    return lambda address: os.write(channel, f"{address}\n".encode())

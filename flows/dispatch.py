@@ -1,66 +1,139 @@
-"""Solve one stage's jobs as plain Dask futures, retrying those that fail."""
+"""Solve one stage's jobs as plain Dask futures, through the loss of workers or the scheduler."""
 
-from collections.abc import Iterator
+import asyncio
+import logging
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future as Delivery
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, cast
 from uuid import uuid4
 
-from distributed import Client, Future, KilledWorker, as_completed
+from distributed import Future, KilledWorker
 
+from flows.connection import ClusterLostError
+from flows.crew import Crew
 from pipeline.errors import EdgebookError, one_line
-from pipeline.job import Failure, Job, perform
+from pipeline.job import Failure, Job
 from pipeline.store.manifest import ShardFile
 
 ATTEMPTS = 3
 
 # In a wide stage, neighbouring shards share a future, and whatever their solver has cached.
-_FUTURES_A_WORKER = 12
+_FUTURES_A_THREAD = 12
 _LARGEST_BATCH = 8
 
+_ROLL_CALL_S = 2.0
+_DEATH = Failure("its worker died; it may have run out of memory")
+
 Outcome = ShardFile | Failure
+Finished = tuple[Job, Outcome, int]  # with the attempts that it took
 
 
-class _Batch:
-    """Not a list or a dataclass, which Dask would search for futures and take apart."""
-
-    def __init__(self, jobs: list[Job], attempt: int) -> None:
-        self.jobs, self.attempt = jobs, attempt
-
-    def perform(self) -> list[Outcome]:
-        return [perform(job) for job in self.jobs]
+class _Batch(NamedTuple):
+    jobs: list[Job]
+    attempt: int = 1
 
 
-def solve_jobs(client: Client, jobs: list[Job]) -> Iterator[tuple[Job, Outcome, int]]:
-    """Each job with its last outcome and the attempts it took, as they finish."""
-    running: dict[Future[list[Outcome]], _Batch] = {}
-    finishing = as_completed(loop=client.loop, with_results=True, raise_errors=False)
+def solve_jobs(crew: Crew, jobs: list[Job]) -> Generator[Finished, None, None]:
+    """Each job with its last outcome, as they finish."""
+    unfinished, losses = {job.key: job for job in jobs}, 0
+    while unfinished:
+        stage = _Stage(crew)
+        try:
+            for finished in stage.solve(list(unfinished.values())):
+                del unfinished[finished[0].key]
+                losses = 0
+                yield finished
+        except ClusterLostError as lost:
+            if (losses := losses + 1) == ATTEMPTS:
+                raise
+            stage.let_go()
+            _recover(crew, lost)
+        finally:
+            stage.let_go()
 
-    def submit(batches: list[_Batch]) -> None:
-        submission = uuid4().hex
+
+def _recover(crew: Crew, lost: ClusterLostError) -> None:
+    logging.getLogger("edgebook").warning("%s; trying again", lost)
+    try:
+        crew.connection.reopen()
+        crew.muster()
+    except EdgebookError as error:
+        raise ClusterLostError(f"{lost}, then {error}") from error
+
+
+class _Stage:
+    def __init__(self, crew: Crew) -> None:
+        self._crew = crew
+        self._running: dict[Delivery[Any], tuple[Future[Any], _Batch]] = {}
+        self._delivered: SimpleQueue[Delivery[Any]] = SimpleQueue()
+        self._suspects: list[_Batch] = []
+
+    def solve(self, jobs: list[Job]) -> Iterator[Finished]:
+        threads = max(1, self._crew.count_threads(), self._crew.connection.settings.workers or 0)
+        size = min(_LARGEST_BATCH, max(1, len(jobs) // (threads * _FUTURES_A_THREAD)))
+        self._submit([_Batch(jobs[start : start + size]) for start in range(0, len(jobs), size)])
+        roll_call = time.monotonic() + _ROLL_CALL_S
+        while self._running or self._suspects:
+            if not self._running:
+                self._submit([self._suspects.pop()])
+            with suppress(Empty):
+                yield from self._settle(self._delivered.get(timeout=_ROLL_CALL_S))
+            if time.monotonic() > roll_call:
+                self._crew.count_threads()
+                roll_call = time.monotonic() + _ROLL_CALL_S
+
+    def let_go(self) -> None:
+        while self._running:
+            delivery, (future, _) = self._running.popitem()
+            with suppress(RuntimeError):  # the client's loop may have closed
+                delivery.cancel()
+                future.release()
+
+    def _submit(self, batches: list[_Batch]) -> None:
+        if not self._crew.connection.is_open():
+            raise ClusterLostError("lost the Dask scheduler")
+        submission, loop = uuid4().hex, cast(Any, self._crew.connection.client.loop).asyncio_loop
         keys = [f"shards-{submission}-{n}" for n in range(len(batches))]
-        futures = client.map(_Batch.perform, batches, key=keys)
-        running.update(zip(futures, batches, strict=True))
-        finishing.update(futures)
+        futures = self._crew.submit([batch.jobs for batch in batches], keys)
+        for future, batch in zip(futures, batches, strict=True):
+            delivery = asyncio.run_coroutine_threadsafe(_fetch(future), loop)
+            self._running[delivery] = future, batch
+            delivery.add_done_callback(self._delivered.put)
 
-    workers = max(1, len(client.nthreads()))
-    size = min(_LARGEST_BATCH, max(1, len(jobs) // (workers * _FUTURES_A_WORKER)))
-    submit([_Batch(jobs[start : start + size], 1) for start in range(0, len(jobs), size)])
-    for future, outcomes in finishing:
-        batch, status = running.pop(future), future.status
+    def _settle(self, delivery: Delivery[Any]) -> Iterator[Finished]:
+        future, batch = self._running.pop(delivery)
+        status = future.status
         future.release()  # a future still held would be solved again if its worker were lost
         if status == "error" and len(batch.jobs) > 1:  # any of them may be to blame
-            submit([_Batch([job], batch.attempt) for job in batch.jobs])
-            continue
+            self._submit([_Batch([job], batch.attempt) for job in batch.jobs])
+            return
         if status == "error":
-            outcomes = [_as_failure(outcomes[1])]
-        elif not isinstance(outcomes, list):
-            raise EdgebookError("lost the Dask cluster")
+            error = delivery.exception()
+            outcomes = [_DEATH if isinstance(error, KilledWorker) else Failure(one_line(error))]  # type: ignore[arg-type]
+        elif delivery.cancelled() or delivery.exception():
+            raise ClusterLostError("lost the Dask scheduler")
+        else:
+            worker, outcomes = delivery.result()
+            self._crew.note(worker, outcomes if isinstance(outcomes, str) else None)
+            if isinstance(outcomes, str):
+                self._submit([batch])
+                return
         for job, outcome in zip(batch.jobs, outcomes, strict=True):
-            if isinstance(outcome, Failure) and not outcome.bad_input and batch.attempt < ATTEMPTS:
-                submit([_Batch([job], batch.attempt + 1)])
-            else:
+            again = _Batch([job], batch.attempt + 1)
+            if not _is_worth_retrying(outcome) or again.attempt > ATTEMPTS:
                 yield job, outcome, batch.attempt
+            elif outcome is _DEATH and again.attempt == ATTEMPTS:
+                self._suspects.append(again)  # to be tried alone: a neighbour may be the killer
+            else:
+                self._submit([again])
 
 
-def _as_failure(error: BaseException) -> Failure:
-    if isinstance(error, KilledWorker):
-        return Failure("its worker died; it may have run out of memory")
-    return Failure(one_line(error))
+async def _fetch(future: Future[Any]) -> Any:
+    return await future
+
+
+def _is_worth_retrying(outcome: Outcome) -> bool:
+    return isinstance(outcome, Failure) and outcome.cause == "unknown"

@@ -6,65 +6,76 @@ A Prefect task for each shard would cost a hundred times what a Dask future does
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from itertools import zip_longest
 
-from distributed import Client
-from prefect import flow, task
+from prefect import flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 from prefect.exceptions import TerminationSignal
 
+from flows.artifacts import record_artifacts
+from flows.connection import Connection
+from flows.crew import Crew
 from flows.dispatch import solve_jobs
-from pipeline.job import Job
+from pipeline.errors import EdgebookError, one_line
+from pipeline.job import Failure, Job
 from pipeline.progress import Observer, progress_of
 from pipeline.run import Run
 
 
-def run_flow(runs: Sequence[Run], client: Client, observer: Observer) -> None:
+def run_flow(
+    runs: Sequence[Run], connection: Connection, observer: Observer, *, artifacts: bool
+) -> None:
     """A sweep's runs go in step, so that one's narrow stage does not leave workers idle."""
     # Runs are reached by closure: Prefect would copy an argument, and send it to its server.
     name, ledgers = runs[0].config.family_name, [run.ledger for run in runs]
+    largest = max(ledger.plan.memory_bytes for ledger in ledgers)
+    crew = Crew(connection, replace(runs[0].expectations(), memory_bytes=largest), observer)
 
     def solve(stage: str, wanted: dict[str, list[tuple[Run, Job]]]) -> None:
+        get_run_logger().info("%s: solving %d shards", stage, len(wanted))
         observer.advance(progress_of(name, stage, ledgers))
-        for job, outcome, attempts in solve_jobs(client, [same[0][1] for same in wanted.values()]):
-            for n, (run, own_job) in enumerate(wanted[job.key]):
-                run.record(own_job, outcome, 0 if n else attempts)
-            observer.advance(progress_of(name, stage, ledgers))
+        with closing(solve_jobs(crew, [same[0][1] for same in wanted.values()])) as finishing:
+            for job, outcome, attempts in finishing:
+                if isinstance(outcome, Failure):
+                    get_run_logger().error("shard %s failed: %s", job.shard.name, outcome.error)
+                for n, (run, own_job) in enumerate(wanted[job.key]):
+                    run.record(own_job, outcome, 0 if n else attempts)
+                observer.advance(progress_of(name, stage, ledgers))
 
     def publish() -> None:
         for run in runs:
             if not run.has_ended:
                 observer.announce(f"{run.config.name}: assembling the tables")
                 run.finish()
+            get_run_logger().info("%s is %s", run.manifest.label, run.manifest.status)
         for run in runs:
-            if run.error:
-                raise run.error  # so that Prefect shows the flow as failed
+            if run.error:  # so that Prefect shows the flow as failed
+                raise EdgebookError(one_line(run.error))
 
     @flow(name="edgebook", flow_run_name=_literal(f"{name} {runs[0].manifest.run_id}"))
     def solve_and_publish(name: str, run_id: str) -> None:
-        for step in zip_longest(*(run.stages() for run in runs)):
-            due = [(run, stage) for run, stage in zip(runs, step, strict=True) if stage]
-            wanted = defaultdict(list)  # by key: points can have shards in common
-            for run, stage in due:
-                for job in stage.jobs:
-                    wanted[job.key].append((run, job))
-            _as_task("solve", due[0][1].name, solve, due[0][1].name, wanted)
-        _as_task("publish", "publish", publish)
+        try:
+            crew.muster()
+            for step in zip_longest(*(run.stages() for run in runs)):
+                due = [(run, stage) for run, stage in zip(runs, step, strict=True) if stage]
+                wanted = defaultdict(list)  # by key: points can have shards in common
+                for run, stage in due:
+                    for job in stage.jobs:
+                        wanted[job.key].append((run, job))
+                _as_task("solve", due[0][1].name, solve, due[0][1].name, wanted)
+            _as_task("publish", "publish", publish)
+        finally:
+            for run in runs if artifacts else ():
+                record_artifacts(run)
 
-    # Errors reach the user as one line; Prefect would print each as a traceback too.
-    consoles = [h for h in _prefect_handlers() if isinstance(h, logging.StreamHandler)]
-    levels = [console.level for console in consoles]
-    if "PREFECT_LOGGING_LEVEL" not in os.environ:
-        for console in consoles:
-            console.setLevel(logging.CRITICAL)
     try:
-        solve_and_publish(name, runs[0].manifest.run_id)
+        with _quiet_console():
+            solve_and_publish(name, runs[0].manifest.run_id)
     except TerminationSignal:
         raise KeyboardInterrupt from None
-    finally:
-        for console, level in zip(consoles, levels, strict=True):
-            console.setLevel(level)
 
 
 def _as_task(kind: str, name: str, function: Callable[..., None], *arguments: object) -> None:
@@ -80,7 +91,16 @@ def _literal(text: str) -> Callable[[], str]:
     return lambda: text
 
 
-def _prefect_handlers() -> set[logging.Handler]:
+@contextmanager
+def _quiet_console() -> Iterator[None]:
+    """Errors reach the user as one line; Prefect would print each as a traceback too."""
     names = ("", "prefect", "prefect.flow_runs", "prefect.task_runs")
-    handlers = {handler for name in names for handler in logging.getLogger(name).handlers}
-    return {handler for handler in handlers if type(handler).__module__.startswith("prefect")}
+    ours_only = logging.Filter("edgebook")
+    with ExitStack() as stack:
+        for handler in {handler for name in names for handler in logging.getLogger(name).handlers}:
+            prefects = type(handler).__module__.startswith("prefect")
+            shown = "PREFECT_LOGGING_LEVEL" in os.environ
+            if prefects and isinstance(handler, logging.StreamHandler) and not shown:
+                handler.addFilter(ours_only)
+                stack.callback(handler.removeFilter, ours_only)
+        yield

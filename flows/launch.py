@@ -11,16 +11,18 @@ from pipeline.run import Run
 def launch(runs: Sequence[Run], runtime: Runtime, observer: Observer) -> None:
     """One config's runs, in one flow. Each ends with its `result`, and its `error` if it failed."""
     require_room([run.ledger for run in runs])
+    if any(run.has_work() for run in runs):
+        runs[0].config.cluster.require_usable()
     begun: list[Run] = []
     try:
         for run in [run for run in runs if not run.is_already_published()]:
             run.begin()
             begun.append(run)
         if any(run.has_work() for run in begun):
-            client = runtime.client_for(runs[0].config, observer)
+            connection = runtime.connection_for(runs[0].config, observer)
             from flows.flow import run_flow
 
-            run_flow(begun, client, observer)
+            run_flow(begun, connection, observer, artifacts=bool(runtime.on_users_server))
         for run in begun:
             run.finish()
     except BaseException as error:

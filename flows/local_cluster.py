@@ -1,14 +1,13 @@
-"""A Dask cluster on loopback, as a child process: `python -m flows.local_cluster WORKERS GAME`.
+"""A Dask cluster on loopback, as a child process.
 
 Started from here, workers never import the user's script, so it needs no `__main__` guard.
 """
 
 import asyncio
 import logging
-import sys
-from collections.abc import Callable
+from importlib.util import find_spec
 
-from flows.child import become_child
+from flows.child import Parent
 
 _DASK_SETTINGS = {
     # With a queue on each worker, a shard that kills it would take its neighbour down too.
@@ -16,33 +15,42 @@ _DASK_SETTINGS = {
     "distributed.scheduler.allowed-failures": 0,  # attempts are counted in `flows.dispatch`
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "1s",
-    "distributed.worker.memory.monitor-interval": "1s",
+    # A kernel's memory cannot be spilled, so a worker that paused would never go on.
+    "distributed.worker.memory.target": False,
+    "distributed.worker.memory.spill": False,
+    "distributed.worker.memory.pause": False,
+    "distributed.worker.memory.terminate": 1.0,
     # Dask would have glibc return memory at once, and kernels would page it in again each time.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 16 << 20,
 }
 
 
-async def serve(workers: int, game: str, announce: Callable[[str], object]) -> None:
+async def serve(parent: Parent) -> None:
     import dask
 
-    dask.config.set(_DASK_SETTINGS)
+    settings, game = parent.orders
+    watch = "100ms" if settings.memory_limit else "1s"
+    dask.config.set(_DASK_SETTINGS | {"distributed.worker.memory.monitor-interval": watch})
     from dask.system import CPU_COUNT
     from distributed import LocalCluster
 
     async with LocalCluster(
-        n_workers=workers or CPU_COUNT,
+        n_workers=settings.workers or CPU_COUNT,
         threads_per_worker=1,
-        memory_limit=0,
+        memory_limit=int(settings.memory_limit or 0),
         host="127.0.0.1",
         protocol="tcp://",
         dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        scheduler_kwargs={
+            "dashboard": bool(find_spec("bokeh")),
+            "dashboard_address": "127.0.0.1:0",
+        },
         silence_logs=logging.WARNING,
         preload=[f"from flows.local_cluster import warm_up\nwarm_up({game!r})"],
         asynchronous=True,
     ) as cluster:
-        announce(cluster.scheduler_address)
+        parent.announce((cluster.scheduler_address, None))
         await asyncio.Event().wait()
 
 
@@ -59,4 +67,4 @@ def warm_up(game: str) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(int(sys.argv[1]), sys.argv[2], become_child()))
+    asyncio.run(serve(Parent()))

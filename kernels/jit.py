@@ -1,6 +1,7 @@
 """The one way kernels are compiled."""
 
 import hashlib
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -47,10 +48,15 @@ class Compilations(event.Listener):  # type: ignore[misc]
         self.cpu_s = 0.0
         self._depth = 0
         self._turn = ExitStack()
+        self._thread = threading.get_ident()
+
+    def notify(self, happening: object) -> None:
+        if threading.get_ident() == self._thread:  # numba tells every listener of every thread
+            super().notify(happening)
 
     def on_start(self, _: object) -> None:
         if self._depth == 0:
-            self.cpu_s -= time.process_time()
+            self.cpu_s -= time.thread_time()
             with suppress(OSError):  # without a writable cache there is nothing to share
                 self._turn.enter_context(FileLock(CACHE_FOLDER / "compiling.lock"))
         self._depth += 1
@@ -59,7 +65,7 @@ class Compilations(event.Listener):  # type: ignore[misc]
         self._depth -= 1
         if self._depth == 0:
             self._turn.close()
-            self.cpu_s += time.process_time()
+            self.cpu_s += time.thread_time()
 
 
 @contextmanager

@@ -6,10 +6,10 @@ from pipeline.checks import require
 from pipeline.config.model import Config
 from pipeline.figures import Figure
 from pipeline.game import Table
-from pipeline.store.files import file_checksum, replacing
+from pipeline.store.disk import DiskPlace
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Column, Manifest, TableRecord
-from pipeline.store.reader import ShardReader, scan_files
+from pipeline.store.reader import ShardReader
 from pipeline.views import SUMMARY, summary_rows
 
 
@@ -24,7 +24,7 @@ def assemble(
     config.game.check(
         config.spec,
         {figure.metric: figure for figure in summary},
-        lambda table: scan_files([store.table_path(run, table)]),
+        lambda table: store.scan(run, table),
     )
     return summary, records
 
@@ -33,7 +33,8 @@ def _summary(run: Manifest, figures: list[Figure]) -> Table:
     rows = summary_rows(run, figures)
     types = {c.name: pl.Float64 if c.type == "DOUBLE" else pl.String for c in SUMMARY.columns}
     meanings = {column.name: column.meaning for column in SUMMARY.columns}
-    return Table("summary", "this run's headline figures", meanings, pl.LazyFrame(rows, types))
+    frame = pl.LazyFrame(rows, types)
+    return Table("summary", "this run's headline figures", meanings, frame, ["metric"])
 
 
 _SQL_TYPES = {
@@ -47,18 +48,19 @@ _SQL_TYPES = {
 
 
 def _write(store: Store, run: Manifest, table: Table) -> TableRecord:
-    path = store.table_path(run, table.name)
-    with replacing(path) as temporary:
-        table.rows.select(list(table.columns)).sink_parquet(temporary)
-    written = scan_files([path])
-    columns = [
-        Column(name=name, type=_SQL_TYPES.get(str(kind), str(kind)), meaning=table.columns[name])
-        for name, kind in written.collect_schema().items()
-    ]
-    return TableRecord(
-        name=table.name,
-        meaning=table.meaning,
-        checksum=file_checksum(path) or "",
-        rows=written.select(pl.len()).collect().item(),
-        columns=columns,
-    )
+    with store.table_path(run, table.name).staging() as path:
+        table.rows.select(list(table.columns)).sink_parquet(path)
+        written = DiskPlace(path.parent).scan([path.name])
+        columns = [
+            Column(name=n, type=_SQL_TYPES.get(str(kind), str(kind)), meaning=table.columns[n])
+            for n, kind in written.collect_schema().items()
+        ]
+        return TableRecord(
+            name=table.name,
+            meaning=table.meaning,
+            checksum=DiskPlace(path).checksum() or "",
+            rows=written.select(pl.len()).collect().item(),
+            columns=columns,
+            key=list(table.key),
+            decision=table.decision,
+        )

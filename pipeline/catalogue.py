@@ -2,14 +2,13 @@
 
 import logging
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError, suggest
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, TableRecord
 from pipeline.store.names import as_typed_in_sql, same_name
-from pipeline.store.reader import scan_files
+from pipeline.store.place import Place
 from pipeline.store.sweeps import Columns, PublishedSweep, published_sweep
 from pipeline.views import VIEWS
 
@@ -24,8 +23,16 @@ class Part:
     """A run's table. In a sweep's, each point is a part, with columns for the swept keys."""
 
     point: Columns
-    path: Path
+    folder: Place
     record: TableRecord
+
+    @property
+    def file(self) -> str:
+        return f"{self.record.name}.parquet"
+
+    @property
+    def path(self) -> Place:
+        return self.folder / self.file
 
 
 @dataclass(frozen=True)
@@ -81,7 +88,7 @@ def scan_table(store: Store, name: str, table: str) -> "pl.LazyFrame":
     if table not in schema:
         raise InputError(f"{name} has no table {table!r}; {suggest(table, schema)}")
     parts = (
-        scan_files([part.path]).select(
+        part.folder.scan([part.file]).select(
             *(
                 pl.lit(value, pl.Series([value]).dtype).alias(key)
                 for key, value in part.point.items()
@@ -132,6 +139,6 @@ def _tables(store: Store, runs: list[tuple[Columns, Manifest]]) -> dict[str, lis
     for point, run in runs:
         for record in run.tables:
             schema.setdefault(record.name, []).append(
-                Part(point, store.table_path(run, record.name), record)
+                Part(point, store.run_folder(run.name, run.run_id), record)
             )
     return schema

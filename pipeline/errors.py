@@ -1,11 +1,16 @@
 """The errors that users are meant to see. Each message is one line that names the cause."""
 
+import os
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pipeline.result import RunResult
+
+SECRET_NAME = re.compile("secret|token|passw|passphrase|(access|api)_?key|auth_string", re.I)
+_SHORTEST_SECRET = 8  # a shorter value may well be an ordinary word of the message
 
 
 class EdgebookError(Exception):
@@ -37,8 +42,19 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def one_line(error: BaseException) -> str:
-    """An unexpected error's type and message."""
-    message = " ".join(str(error).split())
+    """An error's message, with its type if it was unexpected."""
     if isinstance(error, EdgebookError):
-        return message
-    return f"{type(error).__name__}: {message}".removesuffix(": ")
+        message = str(error)
+    elif isinstance(error, OSError) and error.strerror and error.filename:
+        message = f"{error.filename}: {error.strerror}"
+    else:
+        message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return " ".join(without_secrets(message).split())
+
+
+def without_secrets(text: str) -> str:
+    """For text that is stored or logged: a library's error may quote a credential."""
+    for variable, value in os.environ.items():
+        if SECRET_NAME.search(variable) and len(value) >= _SHORTEST_SECRET:
+            text = text.replace(value, f"${variable}")
+    return text

@@ -1,7 +1,5 @@
 """What a run would do and what it would need, worked out without solving anything."""
 
-import os
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -66,15 +64,15 @@ def require_room(ledgers: Sequence[Ledger]) -> None:
 def _refusal(ledgers: Sequence[Ledger]) -> str | None:
     if not (unsolved := [ledger for ledger in ledgers if not ledger.is_solved()]):
         return None
-    needed, memory = max(one.plan.memory_bytes for one in unsolved), psutil.virtual_memory().total
-    if needed > memory:
-        wanted, had = size_text(needed), size_text(memory)
-        return f"needs about {wanted} of memory a worker; this machine has {had}"
+    needed, cluster = max(one.plan.memory_bytes for one in unsolved), unsolved[0].config.cluster
+    memory = min(filter(None, [psutil.virtual_memory().total, cluster.memory_limit]))
+    if cluster.is_local and needed > memory:  # other workers are asked once they have joined
+        limit = "cluster.memory_limit is" if memory == cluster.memory_limit else "this machine has"
+        return f"needs about {size_text(needed)} of memory a worker; {limit} {size_text(memory)}"
     disk = sum(
         one.plan.disk_bytes * one.work["pending"] / sum(one.work.values()) for one in unsolved
     )
-    folder = next(filter(os.path.exists, (unsolved[0].folder, *unsolved[0].folder.parents)))
-    usage = shutil.disk_usage(folder)
-    if usage.total and disk > usage.free:  # some file systems report no size
-        return f"needs about {size_text(disk)} of disk; {folder} has {size_text(usage.free)} free"
+    root = unsolved[0].store.root
+    if (free := unsolved[0].folder.free_bytes()) is not None and disk > free:
+        return f"needs about {size_text(disk)} of disk; {root} has {size_text(free)} free"
     return None

@@ -7,7 +7,7 @@ import numba or polars only when called: a worker never needs polars, nor `plan`
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -56,6 +56,8 @@ class Table:
     meaning: str
     columns: Mapping[str, str]  # the columns to publish, in order, each with its meaning
     rows: pl.LazyFrame
+    key: Collection[str]  # the columns that tell rows apart, by which `diff` pairs them
+    decision: str | None = None  # the column that says how to play
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,10 @@ class Game(ABC, Generic[SpecT, PositionT]):
     revision: ClassVar[int]  # goes up whenever a task's output changes
     spec: type[SpecT]  # the game's own tables of a config
     position: type[PositionT]  # the options of `advise`
+
+    @classmethod
+    def import_path(cls) -> str:
+        return f"{cls.__module__}:{cls.__name__}"
 
     @abstractmethod
     def plan(self, spec: SpecT) -> Plan:

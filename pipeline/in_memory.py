@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.config.section import Section
 from pipeline.game import Game
+from pipeline.store.disk import DiskPlace
 from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def solve_in_memory(game: Game[Any, Any], spec: Section) -> ShardReader:
     solve, tables = game.solver(), dict[str, Any]()
 
     def reader(names: Iterable[str]) -> ShardReader:
-        return _InMemory(Path(), dict.fromkeys(names, ""), tables)
+        return _InMemory(DiskPlace(Path()), dict.fromkeys(names, ""), tables)
 
     stages = game.plan(spec).stages
     while stages:

@@ -1,14 +1,15 @@
 """What a worker does: solve one shard and write its file."""
 
+import errno
 import os
 import socket
-import time
 import traceback
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
-from pipeline.errors import InputError, one_line
+from pipeline.cpu_clock import cpu_clock
+from pipeline.errors import InputError, one_line, without_secrets
 from pipeline.game import Game, Shard
 from pipeline.store.manifest import ShardFile
 from pipeline.store.reader import ShardReader
@@ -28,14 +29,20 @@ class Job:
 class Failure:
     error: str
     traceback: str | None = None
-    bad_input: bool = False  # the rules are at fault, so another attempt would not help
+    # Another attempt would not help if the rules are at fault, or the store is full.
+    cause: Literal["unknown", "bad input", "no space"] = "unknown"
 
 
 def perform(job: Job) -> ShardFile | Failure:
     try:
         return _solve_and_write(job)
     except Exception as error:
-        return Failure(one_line(error), traceback.format_exc(), isinstance(error, InputError))
+        trace = without_secrets(traceback.format_exc())
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            return Failure(f"no space is left in {job.inputs.folder}", trace, "no space")
+        if isinstance(error, InputError):
+            return Failure(one_line(error), trace, "bad input")
+        return Failure(one_line(error), trace)
 
 
 @cache
@@ -56,11 +63,10 @@ def _solve_and_write(job: Job) -> ShardFile:
     load_libraries()
     solve = job.game.solver()
     worker = f"{socket.gethostname()}:{os.getpid()}"
-    with watch_compiler() as compilations:
-        start = time.process_time()
+    with watch_compiler() as compilations, cpu_clock() as elapsed_s:
 
         def cpu_s() -> float:
-            return round(time.process_time() - start - compilations.cpu_s, 6)
+            return round(max(0, elapsed_s() - compilations.cpu_s), 6)
 
         rows = solve(job.shard.task, job.inputs)
         return write_shard(rows, job.inputs.folder, job.key, job.run_id, worker, cpu_s)

@@ -5,12 +5,13 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Literal
+from functools import partial
+from itertools import compress
 
 from pipeline.config.model import Config
 from pipeline.game import Shard, Stage
 from pipeline.store.folder import Store
-from pipeline.store.manifest import ShardRecord
+from pipeline.store.manifest import Manifest, ShardRecord, ShardStatus
 from pipeline.store.reader import ShardReader
 from pipeline.store.shards import Candidate, describe, files_by_key, is_whole
 
@@ -29,10 +30,16 @@ class Ledger:
         self, config: Config, store: Store, *, fresh: bool = False, run_id: str | None = None
     ) -> None:
         """With `fresh`, only files written by `run_id` count as solved."""
-        self.config, self._fresh, self._run_id = config, fresh, run_id
+        self.config, self.store, self._fresh, self._run_id = config, store, fresh, run_id
         self.folder = store.shard_folder(config.heading.game)
         self.plan = config.game.plan(config.spec)
-        self.current = store.current(config.name)
+        self.current: Manifest | None = None
+        self._drifted: set[str] = set()  # runs whose files are known to be suspect
+        for run in store.runs(config.name):
+            if run.status == "complete":
+                self.current = run
+                break
+            self._drifted |= {run.run_id} - {run_id} if run.drift else set()
         self.entries: dict[str, Entry] = {}
         self.stages: list[Stage] = []
         self.counts: Counter[str] = Counter()  # shards by status
@@ -55,7 +62,21 @@ class Ledger:
     def is_solved(self) -> bool:
         return not (self.counts["pending"] or self.counts["failed"])
 
-    def settle(self, name: str, status: Literal["solved", "reused", "failed"]) -> ShardRecord:
+    def has_lost_files(self) -> bool:
+        return not set(self.reader().files.values()) <= set(self.folder.children())
+
+    def reopen_damaged(self) -> list[str]:
+        """Shards whose files are no longer whole become pending, as do any that failed."""
+        stored = {r.name: r.stored for r in self.records() if r.stored}
+        whole = self.folder.each(partial(is_whole, self.folder), stored.values())
+        damaged = list(compress(stored, (not one for one in whole)))
+        failed = [r.name for r in self.records() if r.status == "failed"]
+        for name in damaged and damaged + failed:
+            record = self.settle(name, "pending")
+            record.stored = record.error = record.traceback = None
+        return damaged
+
+    def settle(self, name: str, status: ShardStatus) -> ShardRecord:
         entry = self.entries[name]
         self._count(entry, -1)
         entry.record.status = status
@@ -79,7 +100,7 @@ class Ledger:
 
     def _enter(self, stages: Sequence[Stage]) -> None:
         for stage in stages:
-            entries = [self._look_up(stage.name, shard) for shard in stage.shards]
+            entries = self.folder.each(partial(self._look_up, stage.name), stage.shards)
             for entry in entries:
                 if self.entries.setdefault(entry.shard.name, entry) is not entry:
                     raise ValueError(f"two shards are named {entry.shard.name!r}")
@@ -106,7 +127,7 @@ class Ledger:
             # A recomputation that was never published must not displace a file that was.
             return file.run_id != self._run_id, not (stored and stored.file == file.file)
 
-        files = self._files.get(record.key, [])
+        files = [f for f in self._files.get(record.key, []) if f.run_id not in self._drifted]
         for file in sorted(files, key=preference):
             if (file.run_id == self._run_id or not self._fresh) and is_whole(self.folder, file):
                 known = stored is not None and stored.file == file.file

@@ -21,7 +21,10 @@ class Observer:
     """Silent unless overridden."""
 
     def announce(self, message: str) -> None:
-        pass
+        """What is happening now."""
+
+    def tell(self, message: str) -> None:
+        """Something to leave on the screen."""
 
     def advance(self, progress: Progress) -> None:
         pass

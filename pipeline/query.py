@@ -15,6 +15,7 @@ from pipeline.errors import InputError, suggest
 from pipeline.interrupts import interruptible
 from pipeline.store.folder import Store
 from pipeline.store.names import as_typed_in_sql, quoted, sql_name
+from pipeline.store.place import Place
 from pipeline.views import VIEWS
 
 # The rest could write files or load code. CREATE and SET reach only the in-memory database,
@@ -64,6 +65,10 @@ def _attach(
     database: duckdb.DuckDBPyConnection, store: Store, sql: str, scratch: Path
 ) -> list[str]:
     database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
+    if not isinstance(store.root.address, Path):
+        from pipeline.store.s3 import file_system
+
+        database.register_filesystem(file_system())
     tables = [view.name for view in VIEWS]
     for view in VIEWS:
         schema = pa.schema([(column.name, _ARROW_TYPES[column.type]) for column in view.columns])
@@ -106,8 +111,11 @@ def _text(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _parquet(path: Path, scratch: Path) -> str:
-    if re.search(r"[*?[]", str(path)):  # DuckDB would read it as a pattern
+def _parquet(place: Place, scratch: Path) -> str:
+    path = place.address
+    if isinstance(path, Path) and re.search(
+        r"[*?[]", str(path)
+    ):  # DuckDB would read it as a pattern
         link = scratch / f"{uuid4().hex}.parquet"
         link.symlink_to(path)
         path = link

@@ -17,7 +17,7 @@ class RunResult:
     kernel_cpu_s: float
     wall_s: float
     summary: dict[str, Figure]
-    tables: dict[str, Path]
+    tables: dict[str, Path | str]  # a URL if the store is a bucket
     error: str | None = None
     point: dict[str, Any] | None = None  # in a sweep, the swept keys' values
 

@@ -7,16 +7,16 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
-from filelock import FileLock
-
+from pipeline.config.cluster import Flags
 from pipeline.config.model import Config, restore_config, restore_sweep
-from pipeline.errors import EdgebookError, InputError, RunError, one_line
+from pipeline.errors import CheckError, EdgebookError, InputError, RunError, one_line
+from pipeline.fitness import Expectations
 from pipeline.forecast import require_room
 from pipeline.job import Failure, Job
 from pipeline.ledger import Ledger
 from pipeline.result import RunResult
-from pipeline.store.files import file_checksum
-from pipeline.store.folder import Store
+from pipeline.store.folder import MANIFEST, Store
+from pipeline.store.leases import wait_for_collectors
 from pipeline.store.manifest import Manifest, Owner, RunStatus, ShardFile
 from pipeline.store.sweeps import latest_point, point_of, sweep_named
 from pipeline.versions import source_digest, versions
@@ -24,6 +24,7 @@ from pipeline.versions import source_digest, versions
 log = logging.getLogger("edgebook")
 
 _SAVE_INTERVAL_S = 2.0
+_PASSES = 3  # over shards whose files are damaged while the run is going
 
 
 class OpenStage(NamedTuple):
@@ -33,9 +34,16 @@ class OpenStage(NamedTuple):
 
 class Run:
     def __init__(
-        self, config: Config, store: Store, *, fresh: bool = False, run_id: str | None = None
+        self,
+        config: Config,
+        store: Store,
+        *,
+        fresh: bool = False,
+        nightly: bool = False,
+        run_id: str | None = None,
     ) -> None:
         """Plan the run and refuse what cannot work. Nothing is written until `begin`."""
+        self._nightly = nightly
         self.config, self.store, self._fresh, self._run_id = config, store, fresh, run_id
         if (stored := store.find(config.name)) not in (None, config.name):
             raise InputError(f"SQL cannot tell {config.name!r} from the stored run {stored!r}")
@@ -45,12 +53,13 @@ class Run:
         require_room([self.ledger])
         self.manifest: Manifest
         self._taken_over: Manifest | None = None
+        self.compared_with: Manifest | None = None  # by a nightly run
         self._resumed = self.has_ended = False
         self.error: Exception | None = None
         self._bad_input: str | None = None
 
     @classmethod
-    def resuming(cls, name: str, store: Store, workers: int | None) -> list[Self]:
+    def resuming(cls, name: str, store: Store, flags: Flags) -> list[Self]:
         """A name's latest run, or that of each point of a sweep, from the stored config."""
         newest = latest_point(store, name)
         if newest and newest.sweep:
@@ -58,7 +67,7 @@ class Run:
         else:
             newest = store.latest(name)
             configs = [restore_config(newest.config | {"name": newest.name}, sweep=newest.sweep)]
-        return [cls._taking_over(config.on(workers), store) for config in configs]
+        return [cls._taking_over(config.on(flags), store) for config in configs]
 
     @classmethod
     def _taking_over(cls, config: Config, store: Store) -> Self:
@@ -68,14 +77,16 @@ class Run:
         if latest is None or latest.status == "complete":
             run = cls(config, store)
         else:
-            run = cls(config, store, fresh=latest.fresh, run_id=latest.run_id)
+            run = cls(
+                config, store, fresh=latest.fresh, nightly=latest.nightly, run_id=latest.run_id
+            )
             run._taken_over = latest
         run._resumed = True
         return run
 
     def replanned(self) -> Self:
         """Planned again, to reuse what other runs have solved since."""
-        return type(self)(self.config, self.store, fresh=self._fresh, run_id=self._run_id)
+        return type(self)(self.config, self.store, fresh=self._fresh)
 
     def has_work(self) -> bool:
         return next(self.ledger.open_stages(), None) is not None
@@ -93,10 +104,7 @@ class Run:
             and current.config | {"cluster": None} == self.config.identity()
             and current.versions.get("source") == source_digest()
             and current.shard_files() == self.ledger.reader().files
-            and all(
-                file_checksum(self.store.table_path(current, table.name)) == table.checksum
-                for table in current.tables
-            )
+            and not self.store.damaged_tables(current)
         )
         if same:
             self.manifest, self.has_ended = current, True
@@ -105,7 +113,7 @@ class Run:
     def begin(self) -> None:
         name, game = self.config.name, self.config.heading.game
         try:
-            self.ledger.folder.mkdir(parents=True, exist_ok=True)
+            self.ledger.folder.make_folder()
             run_id = self._run_id or self.store.new_run_id(name)
         except OSError as error:
             root = self.store.root
@@ -115,6 +123,8 @@ class Run:
             run_id=run_id,
             game=game,
             fresh=self._fresh,
+            nightly=self._nightly,
+            open_ended=self.ledger.plan.open_ended,
             owner=Owner.this_process(),
             started=datetime.now(UTC),
             config=self.config.resolved(),
@@ -123,27 +133,52 @@ class Run:
         )
         if self._taken_over is None:
             self._save()
-            return
-        # Two processes in charge of one manifest could unpublish each other's result.
-        with FileLock(self.store.run_folder(name, run_id) / ".resume.lock"):
-            if self.store.read(name, run_id) != self._taken_over:
-                raise InputError(f"{name} has just been resumed by another process")
+        else:
+            # Two processes in charge of one manifest could unpublish each other's result.
+            with (self.store.run_folder(name, run_id) / ".resume.lock").lock():
+                if self.store.read(name, run_id) != self._taken_over:
+                    raise InputError(f"{name} has just been resumed by another process")
+                self._save()
+        # From here on `gc` spares this run's shards, but it may have taken some since the plan.
+        wait_for_collectors(self.store)
+        if self.ledger.counts["reused"] and self.ledger.has_lost_files():
+            self.ledger = Ledger(self.config, self.store, fresh=self._fresh, run_id=self._run_id)
             self._save()
+
+    def expectations(self) -> Expectations:
+        run, game = self.manifest, self.config.game
+        return Expectations(
+            run.game,
+            game.import_path(),
+            game.revision,
+            source_digest(),
+            self.store.run_folder(run.name, run.run_id) / MANIFEST,
+            self.ledger.folder,
+            self.ledger.plan.memory_bytes,
+        )
 
     def stages(self) -> Iterator[OpenStage]:
         """Each stage's jobs, longest first. Record them all before asking for the next stage."""
-        game, run_id = self.config.game, self.manifest.run_id
         with self._failing_alone():
-            for stage, entries in self.ledger.open_stages():
-                if len(self.manifest.shards) < len(self.ledger.entries):
-                    self._save()
-                jobs = [
-                    Job(game, e.shard, e.record.key, run_id, self.ledger.reader(e.shard.needs))
-                    for e in sorted(entries, key=lambda entry: -entry.shard.work)
-                ]
-                yield OpenStage(stage, jobs)
-                if self._bad_input:
-                    raise InputError(self._bad_input)
+            for _ in range(_PASSES):
+                yield from self._open_stages()
+                if not (damaged := self.ledger.reopen_damaged()):
+                    return
+                log.warning("%s: shard %s was damaged during the run", self.config.name, damaged[0])
+            raise EdgebookError(f"shard files in {self.ledger.folder} keep being damaged")
+
+    def _open_stages(self) -> Iterator[OpenStage]:
+        game, run_id = self.config.game, self.manifest.run_id
+        for stage, entries in self.ledger.open_stages():
+            if len(self.manifest.shards) < len(self.ledger.entries):
+                self._save()
+            jobs = [
+                Job(game, e.shard, e.record.key, run_id, self.ledger.reader(e.shard.needs))
+                for e in sorted(entries, key=lambda entry: -entry.shard.work)
+            ]
+            yield OpenStage(stage, jobs)
+            if self._bad_input:
+                raise InputError(self._bad_input)
 
     def record(self, job: Job, outcome: ShardFile | Failure, attempts: int) -> None:
         """No attempts means that another point of the sweep solved the same shard."""
@@ -156,7 +191,9 @@ class Run:
             record.stored = outcome
             return
         record.error, record.traceback = outcome.error, outcome.traceback
-        if outcome.bad_input:
+        if outcome.cause == "no space":  # every other shard would fail too
+            raise EdgebookError(f"{outcome.error}; make room, as `edgebook gc` may, and resume")
+        if outcome.cause == "bad input":
             self._bad_input = outcome.error
         if self.ledger.counts["failed"] == 1 or time.monotonic() > self._saved + _SAVE_INTERVAL_S:
             self._save()
@@ -170,11 +207,23 @@ class Run:
             raise EdgebookError(f"{count} shards failed; {first.name}: {first.error}")
         run = self.manifest
         run.summary, run.tables = assemble(self.config, self.store, run, self.ledger.reader())
+        if run.nightly:
+            self._require_agreement()
         self._end("complete")
         if (current := self.store.current(run.name)) and current.run_id != run.run_id:
             log.warning(
                 "%s: queries see run %s, which began after this one", run.name, current.run_id
             )
+
+    def _require_agreement(self) -> None:
+        from pipeline.upkeep.difference import compare_runs, rule_changes
+
+        run = self.manifest
+        current = self.compared_with = self.store.current(run.name)
+        if current and not rule_changes(current, run):
+            run.drift = compare_runs(self.store, current, run).in_words()
+            if run.drift:
+                raise CheckError(f"drift from run {current.run_id}: {run.drift[0]}")
 
     def finish(self) -> None:
         """Publish, or record why it could not be done."""
@@ -195,7 +244,8 @@ class Run:
         if self.has_ended:
             return
         self.error = cause if isinstance(cause, Exception) else None
-        self.manifest.summary, self.manifest.tables = [], []
+        if not self.manifest.drift:  # otherwise `diff` has a use for them
+            self.manifest.summary, self.manifest.tables = [], []
         with suppress(OSError):  # a full disk must not hide the first error
             self._end("failed" if self.error else "interrupted")
         self.has_ended = True
@@ -224,6 +274,7 @@ class Run:
     def result(self) -> RunResult:
         run, records, statuses = self.manifest, self.ledger.records(), self.ledger.counts
         cpu_s = sum((r.stored.cpu_s for r in records if r.stored and r.status == "solved"), 0.0)
+        figures, tables = (run.summary, run.tables) if run.status == "complete" else ([], [])
         return RunResult(
             name=run.name,
             run_id=run.run_id,
@@ -232,8 +283,8 @@ class Run:
             | {s: statuses[s] for s in ("solved", "reused", "failed")},
             kernel_cpu_s=round(cpu_s, 6),
             wall_s=round(time.monotonic() - self._started, 3),
-            summary={figure.metric: figure for figure in run.summary},
-            tables={table.name: self.store.table_path(run, table.name) for table in run.tables},
+            summary={figure.metric: figure for figure in figures},
+            tables={t.name: self.store.table_path(run, t.name).address for t in tables},
             error=run.error,
             point=point_of(run),
         )

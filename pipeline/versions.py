@@ -12,8 +12,11 @@ _PACKAGES = ("edgebook", "numba", "numpy", "polars", "pyarrow", "distributed", "
 
 @cache
 def source_digest() -> str:
-    """Changes whenever the code that assembles tables does."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    """Changes whenever the code that solves shards or assembles tables does."""
+    root = Path(__file__).parents[1]
+    sources = sorted(
+        path for part in ("kernels", "pipeline") for path in (root / part).rglob("*.py")
+    )
     return checksum(b"".join(source.read_bytes() for source in sources))
 
 

@@ -9,6 +9,7 @@ from pipeline.figures import Figure
 from pipeline.status import run_state
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Column, Manifest
+from pipeline.store.nights import nights
 from pipeline.store.sweeps import point_of
 
 Rows = Iterator[dict[str, Any]]
@@ -83,6 +84,13 @@ def _shard_rows(store: Store) -> Rows:
                 yield row
 
 
+def _night_rows(store: Store) -> Rows:
+    for night in nights(store):
+        for run in night.runs:
+            details = "; ".join(run.details) or None
+            yield vars(run) | {"night": night.night, "started": night.started, "details": details}
+
+
 SUMMARY = View(
     "summary",
     "the headline figures of each name's current run",
@@ -139,4 +147,16 @@ SHARDS = View(
     ),
     _shard_rows,
 )
-VIEWS = [SUMMARY, RUNS, SHARDS]
+NIGHTLY = View(
+    "nightly",
+    "what each nightly recomputation found",
+    _columns(
+        ("night", "VARCHAR", "the same for all the runs of one nightly; sorts by time"),
+        ("started", "TIMESTAMP", "when that nightly began, in UTC"),
+        ("outcome", "VARCHAR", "agreed, first, rules changed, drift or failed"),
+        ("compared_with", "VARCHAR", "the run that was current before"),
+        ("details", "VARCHAR", "the differences, or the error"),
+    ),
+    _night_rows,
+)
+VIEWS = [SUMMARY, RUNS, SHARDS, NIGHTLY]

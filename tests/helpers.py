@@ -1,12 +1,16 @@
 import os
+import signal
+import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pipeline.config.model import load_config, restore_config
 from pipeline.job import perform
 from pipeline.run import Run
+from pipeline.store.folder import Store
 
 ROOT = Path(__file__).parents[1]
 
@@ -57,3 +61,38 @@ def wait_until(condition, seconds=120):
 
 def snapshot(folder):
     return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+def contents(run):
+    """A run's tables, but for its id."""
+    store = Store(str(run.tables["summary"]).rsplit("/", 4)[0])
+    manifest = store.read(run.name, run.run_id)
+    tables = {name: store.scan(manifest, name).collect() for name in run.tables}
+    return {name: rows.drop("run_id", strict=False).rows() for name, rows in tables.items()}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port, host="127.0.0.1"):
+    with socket.socket() as probe:
+        return probe.connect_ex((host, port)) == 0
+
+
+@contextmanager
+def background(*arguments, inside=(), **environment):
+    """`python -m ARGUMENTS`, whose whole process group ends with the block."""
+    with subprocess.Popen(
+        [*inside, sys.executable, "-m", *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": str(ROOT)} | environment,
+        start_new_session=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)

@@ -77,7 +77,8 @@ class Toy(Game):
     def assemble(self, spec, solved):
         answer = exact_figure("answer", total(solved, solved.names[-1]), "paths", "the last total")
         columns = {"cell": "its name", "total": "paths to it"}
-        return Results([answer], [Table("cells", "each cell", columns, solved.scan(solved.names))])
+        rows = solved.scan(solved.names)
+        return Results([answer], [Table("cells", "each cell", columns, rows, ["cell"], "total")])
 
     def check(self, spec, summary, tables):
         from pipeline.checks import require

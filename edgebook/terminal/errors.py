@@ -5,7 +5,7 @@ import sys
 import traceback
 
 from edgebook.terminal.text import printable
-from pipeline.errors import EdgebookError, InputError, one_line
+from pipeline.errors import EdgebookError, InputError, one_line, without_secrets
 
 log = logging.getLogger("edgebook")
 
@@ -13,8 +13,8 @@ log = logging.getLogger("edgebook")
 def report_error(error: Exception) -> int:
     message = one_line(error)
     if log.isEnabledFor(logging.DEBUG):
-        traceback.print_exception(error)
-    elif not isinstance(error, EdgebookError):
+        sys.stderr.write(without_secrets("".join(traceback.format_exception(error))))
+    elif not isinstance(error, EdgebookError | OSError):
         message += " (--debug shows where)"
     print(f"edgebook: {printable(message)}", file=sys.stderr)
     return 2 if isinstance(error, InputError) else 1

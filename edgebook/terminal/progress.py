@@ -37,9 +37,15 @@ def watching(*, quiet: bool = False) -> Iterator[Observer]:
 
 class _Timed(Observer):
     def __init__(self) -> None:
+        self._name = ""
         self._first: tuple[float, float] | None = None
 
+    def tell(self, message: str) -> None:
+        print(printable(message), file=sys.stderr, flush=True)
+
     def detail(self, progress: Progress) -> str:
+        if progress.name != self._name:
+            self._name, self._first = progress.name, None
         parts = [f"{progress.shards_done:,}/{progress.shards:,} shards"]
         if progress.failed:
             parts.append(f"{progress.failed:,} failed")
@@ -59,7 +65,7 @@ class _Lines(_Timed):
         self._next_line = 0.0
 
     def announce(self, message: str) -> None:
-        print(printable(message), file=sys.stderr, flush=True)
+        self.tell(message)
 
     def advance(self, progress: Progress) -> None:
         detail = self.detail(progress)

@@ -6,8 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from edgebook.terminal.text import plural, print_columns, printable
-from pipeline.figures import YES_OR_NO, Advice, Figure, is_percentage, size_text
+from edgebook.terminal.text import number_text, plural, print_columns, printable
+from pipeline.figures import YES_OR_NO, Advice, Figure, size_text
 from pipeline.store.names import as_typed_in_sql
 
 if TYPE_CHECKING:
@@ -17,14 +17,6 @@ if TYPE_CHECKING:
     from pipeline.status import RunState
 
 _FAILURES_SHOWN = 10
-
-
-def _number(value: float, unit: str) -> str:
-    if is_percentage(unit):
-        return f"{value:.6%}"
-    if unit == YES_OR_NO:
-        return "yes" if value else "no"
-    return f"{value:,.0f}" if value.is_integer() and abs(value) > 99 else f"{value:.6f}"
 
 
 def _unit(unit: str) -> str:
@@ -40,6 +32,10 @@ def _accuracy(figure: Figure) -> str:
     return f"exactly {figure.exact}" if telling else "exact"
 
 
+def _above(address: object, levels: int) -> str:
+    return str(address).rsplit("/", levels)[0]
+
+
 def show_run(run: RunResult) -> None:
     counts = ", ".join(
         f"{run.shards[s]:,} {s}" for s in ("solved", "reused", "failed") if run.shards[s]
@@ -51,12 +47,12 @@ def show_run(run: RunResult) -> None:
     if run.tables:
         print()
         rows = [
-            (f.metric, _number(f.value, f.unit), _unit(f.unit), _accuracy(f))
+            (f.metric, number_text(f.value, f.unit), _unit(f.unit), _accuracy(f))
             for f in run.summary.values()
         ]
         print_columns(rows, right=[1], indent=2)
         print(f"\nTables: {', '.join(run.tables)}")
-        print(f"    in: {printable(str(run.tables['summary'].parent))}")
+        print(f"    in: {printable(_above(run.tables['summary'], 1))}")
 
 
 def show_plan(plan: Forecast) -> None:
@@ -87,7 +83,9 @@ def show_sweep(name: str, runs: Sequence[RunResult]) -> None:
     for run in runs:
         figure = next(iter(run.summary.values()), None)
         shown = (
-            [_number(figure.value, figure.unit), _accuracy(figure)] if figure else [run.status, ""]
+            [number_text(figure.value, figure.unit), _accuracy(figure)]
+            if figure
+            else [run.status, ""]
         )
         rows.append(
             [
@@ -100,7 +98,7 @@ def show_sweep(name: str, runs: Sequence[RunResult]) -> None:
         tables = dict.fromkeys(table for run in complete for table in run.tables)
         print(f"\nTables: {', '.join(tables)}, each with a column for each swept key")
         print(f"   SQL: SELECT * FROM {as_typed_in_sql(name)}.summary")
-        print(f"    in: {printable(str(complete[0].tables['summary'].parents[2]))}")
+        print(f"    in: {printable(_above(complete[0].tables['summary'], 3))}")
 
 
 def show_sweep_plan(plans: Sequence[Forecast]) -> None:
@@ -150,7 +148,9 @@ def show_advice(advice: Advice) -> None:
         for name, value in move.details.items():
             if isinstance(value, float):
                 notes.append(f"{name} {move.details.get(f'exact_{name}') or format(value, '.6g')}")
-        rows.append((move.action, _number(move.value, advice.unit), advice.unit, ", ".join(notes)))
+        rows.append(
+            (move.action, number_text(move.value, advice.unit), advice.unit, ", ".join(notes))
+        )
     print_columns(rows, right=[1], indent=2)
     if advice.error:
         print(f"Error {advice.error:.1e} ({advice.method}).")

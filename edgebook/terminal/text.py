@@ -7,6 +7,8 @@ from collections.abc import Collection, Sequence
 
 from rich.cells import cell_len
 
+from pipeline.figures import YES_OR_NO, is_percentage
+
 _GAP = "  "
 _NARROWEST_WRAP = 24
 
@@ -52,3 +54,11 @@ def print_columns(
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def number_text(value: float, unit: str) -> str:
+    if is_percentage(unit):
+        return f"{value:.6%}"
+    if unit == YES_OR_NO:
+        return "yes" if value else "no"
+    return f"{value:,.0f}" if value.is_integer() and abs(value) > 99 else f"{value:.6f}"

@@ -5,6 +5,7 @@ from pathlib import Path
 from pipeline.errors import InputError, suggest
 
 _FOLDER = Path(__file__).parents[2] / "configs"
+NIGHTLY_LIST = _FOLDER / "nightly" / "nightly.toml"
 
 
 def bundled_configs() -> dict[str, Path]:

@@ -6,17 +6,18 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from pipeline.config.bundled import bundled_config
+from pipeline.config.cluster import Cluster, Flags
 from pipeline.config.document import Document
 from pipeline.config.section import (
     Section,
     SectionError,
-    Whole,
     Word,
     plain_word,
     validate,
@@ -27,12 +28,6 @@ from pipeline.game import Game
 from pipeline.games import GAMES, load_game
 from pipeline.store.files import checksum
 from pipeline.store.names import checked_name
-
-MAX_WORKERS = 256
-
-
-class Cluster(Section):
-    workers: Annotated[Whole, Field(ge=1, le=MAX_WORKERS)] | None = None
 
 
 def _registered(game: str) -> str:
@@ -63,14 +58,16 @@ class Config:
     def name(self) -> str:
         return self.heading.name
 
-    def on(self, workers: int | None) -> "Config":
-        """The same config on this many local workers, if a number is given."""
-        if workers is None:
-            return self
-        try:
-            cluster = validate(Cluster, {"workers": workers})
-        except SectionError as error:
-            raise InputError(error.naming("--workers", "option")) from None
+    @cached_property
+    def cluster(self) -> Cluster:
+        """With its profile read."""
+        return self.heading.cluster.with_profile()
+
+    def on(self, flags: Flags) -> "Config":
+        """The same config on the cluster that a flag names, if one does."""
+        return self.with_cluster(self.heading.cluster.chosen_by(flags))
+
+    def with_cluster(self, cluster: Cluster) -> "Config":
         return replace(self, heading=self.heading.model_copy(update={"cluster": cluster}))
 
     def identity(self) -> dict[str, Any]:
@@ -79,7 +76,10 @@ class Config:
 
     def resolved(self) -> dict[str, Any]:
         """Every key with its value or default, as `restore_config` reads it back."""
-        return self.heading.model_dump(mode="json") | self.spec.model_dump(mode="json")
+        heading = self.heading.model_dump(mode="json", exclude={"cluster"})
+        return (
+            heading | {"cluster": self.heading.cluster.stored()} | self.spec.model_dump(mode="json")
+        )
 
 
 def load_config(source: str | Path, overrides: Mapping[str, object] | None = None) -> Config:
@@ -93,10 +93,19 @@ def load_config(source: str | Path, overrides: Mapping[str, object] | None = Non
 def load_configs(source: str | Path, overrides: Mapping[str, object] | None = None) -> list[Config]:
     """A TOML file or a bundled config, or each point of its sweep. Overrides have dotted keys."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - leaves an unknown ~user alone
-    looks_like_file = os.sep in str(source) or path.suffix.lower() == ".toml"
-    if not (looks_like_file or os.path.isfile(path)):  # noqa: PTH113 - false for too long a name
+    if not (is_file_name(str(source)) or os.path.isfile(path)):  # noqa: PTH113 - it never raises
         path = bundled_config(str(source))
-    document = Document.read(path, str(source))
+    configs = _configs_in(path, Document.read(path, str(source)), overrides)
+    return [one.with_cluster(one.heading.cluster.beside(path)) for one in configs]
+
+
+def is_file_name(source: str) -> bool:
+    return os.sep in source or source.lower().endswith(".toml")
+
+
+def _configs_in(
+    path: Path, document: Document, overrides: Mapping[str, object] | None
+) -> list[Config]:
     if "name" not in map(plain_word, document.data):
         document.data["name"] = path.stem
     document.override_all(overrides or {})

@@ -62,7 +62,8 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _only_known_keys(cls, data: object) -> object:
-        return known_keys(data, list(cls.model_fields)) if isinstance(data, dict) else data
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        return known_keys(data, keys) if isinstance(data, dict) else data
 
 
 class SectionError(InputError):

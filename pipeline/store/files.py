@@ -2,18 +2,29 @@
 
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
+from typing import BinaryIO, cast
 
 CHECKSUM_DIGITS = 16
+
+
+def temporary_name() -> str:
+    return f".{secrets.token_hex(8)}.tmp"
+
+
+def is_temporary(name: str) -> bool:
+    return bool(re.fullmatch(r"\.[0-9a-f]{16}\.tmp", name))
 
 
 @contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """A temporary path beside `path`, which takes its place if the block succeeds."""
-    temporary = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    temporary = path.with_name(temporary_name())
     try:
         yield temporary
         if durable:
@@ -29,10 +40,5 @@ def checksum(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()[:CHECKSUM_DIGITS]
 
 
-def file_checksum(path: Path) -> str | None:
-    """None if the file cannot be read."""
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:CHECKSUM_DIGITS]
-    except OSError:
-        return None
+def file_checksum(file: BinaryIO) -> str:
+    return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()[:CHECKSUM_DIGITS]

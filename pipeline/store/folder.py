@@ -4,7 +4,7 @@ shards/<game>/<key>-<run id>-<checksum>.parquet
 runs/<name>/<run id>/manifest.json
 runs/<name>/<run id>/<table>.parquet
 
-A name's current run is its newest complete one, so renaming a manifest into place publishes.
+A name's current run is its newest complete one, so saving a manifest publishes.
 """
 
 import json
@@ -12,38 +12,47 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pipeline.errors import InputError, suggest
-from pipeline.store.files import replacing
+from pipeline.errors import EdgebookError, InputError, suggest
 from pipeline.store.manifest import FORMAT_VERSION, Manifest
 from pipeline.store.names import same_name
+from pipeline.store.place import Place, place_at
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _RUN_ID_FORMAT = "%Y%m%dT%H%M%S_%f"
-_RUN_ID = re.compile(r"\d{8}T\d{6}_\d{6}")
+RUN_ID = re.compile(r"\d{8}T\d{6}_\d{6}")
+MANIFEST = "manifest.json"
 
 log = logging.getLogger("edgebook")
 
 
+class DamagedManifestError(EdgebookError):
+    pass
+
+
 class Store:
     def __init__(self, results: str | Path | None = None) -> None:
-        location = str(results or os.environ.get("EDGEBOOK_RESULTS") or "results")
-        if re.match(r"\w+://", location):
-            raise InputError(
-                f"results must be a folder; {location.split(':')[0]}:// is not supported"
-            )
-        self.root = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111
+        self.root = place_at(str(results or os.environ.get("EDGEBOOK_RESULTS") or "results"))
 
-    def shard_folder(self, game: str) -> Path:
+    def shard_folder(self, game: str) -> Place:
         return self.root / "shards" / game
 
-    def run_folder(self, name: str, run_id: str) -> Path:
+    def run_folder(self, name: str, run_id: str) -> Place:
         return self.root / "runs" / name / run_id
 
-    def table_path(self, run: Manifest, table: str) -> Path:
+    def table_path(self, run: Manifest, table: str) -> Place:
         return self.run_folder(run.name, run.run_id) / f"{table}.parquet"
+
+    def scan(self, run: Manifest, table: str) -> "pl.LazyFrame":
+        return self.run_folder(run.name, run.run_id).scan([f"{table}.parquet"])
+
+    def damaged_tables(self, run: Manifest) -> list[str]:
+        return [t.name for t in run.tables if self.table_path(run, t.name).checksum() != t.checksum]
 
     def names(self, wanted: Callable[[str], bool] = bool) -> list[str]:
         """Those that have a run. Only the folders of wanted names are opened."""
@@ -77,50 +86,53 @@ class Store:
 
     def require_writable(self, name: str, game: str) -> None:
         for target in (self.shard_folder(game), self.root / "runs" / name):
-            nearest = next(path for path in (target, *target.parents) if os.path.lexists(path))
-            if not nearest.is_dir():
-                raise InputError(f"cannot write results to {self.root}: {nearest} is not a folder")
-            if not os.access(nearest, os.W_OK | os.X_OK):
-                raise InputError(f"cannot write results to {self.root}: {nearest} is read-only")
+            if cause := target.why_unwritable():
+                raise InputError(f"cannot write results to {self.root}: {cause}")
 
     def new_run_id(self, name: str) -> str:
         """Claim an id that sorts after the name's other runs, even if the clock went back."""
         moment = datetime.now(UTC)
-        (self.root / "runs" / name).mkdir(parents=True, exist_ok=True)
         while True:
             for newest in self.run_ids(name)[-1:]:
                 taken = datetime.strptime(newest, _RUN_ID_FORMAT).replace(tzinfo=UTC)
                 moment = max(moment, taken + timedelta(microseconds=1))
-            with suppress(FileExistsError):
-                self.run_folder(name, moment.strftime(_RUN_ID_FORMAT)).mkdir()
-                return moment.strftime(_RUN_ID_FORMAT)
+            if self.run_folder(name, time_id(moment)).claim():
+                return time_id(moment)
 
     def save(self, run: Manifest) -> None:
-        with replacing(self.run_folder(run.name, run.run_id) / "manifest.json") as temporary:
-            temporary.write_text(run.model_dump_json(indent=1), "utf-8")
+        content = run.model_dump_json(indent=1).encode()
+        (self.run_folder(run.name, run.run_id) / MANIFEST).write_bytes(content)
 
     def run_ids(self, name: str) -> list[str]:
-        return list(filter(_RUN_ID.fullmatch, listing(self.root / "runs" / name)))
+        return list(filter(RUN_ID.fullmatch, listing(self.root / "runs" / name)))
 
     def read(self, name: str, run_id: str) -> Manifest | None:
-        path = self.run_folder(name, run_id) / "manifest.json"
+        try:
+            return self.read_or_raise(name, run_id)
+        except DamagedManifestError as error:
+            log.warning("%s, so that run is ignored", error)
+            return None
+
+    def read_or_raise(self, name: str, run_id: str) -> Manifest | None:
+        path = self.run_folder(name, run_id) / MANIFEST
         try:
             data = json.loads(path.read_bytes())
             if data["format"] <= FORMAT_VERSION:
                 # The folder decides, so that a name's folder can be renamed or copied.
                 return Manifest.model_validate(data | {"name": name, "run_id": run_id})
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
-        except (OSError, ValueError, KeyError, TypeError):
-            log.warning("%s is damaged, so that run is ignored", path)
-            return None
+        except (ValueError, KeyError, TypeError) as error:
+            raise DamagedManifestError(f"{path} is damaged") from error
         raise InputError(f"{path} has format {data['format']}, which needs a newer edgebook")
 
 
-def listing(folder: Path) -> list[str]:
+def time_id(moment: datetime) -> str:
+    return moment.strftime(_RUN_ID_FORMAT)
+
+
+def listing(folder: Place) -> list[str]:
     try:
-        return sorted(os.listdir(folder))  # noqa: PTH208 - thousands of shards need no Path each
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except OSError as error:
+        return folder.children()
+    except PermissionError as error:
         raise InputError(f"cannot read {folder}: {error.strerror}") from error

@@ -14,6 +14,7 @@ from pipeline.figures import Figure
 FORMAT_VERSION = 1
 
 RunStatus = Literal["running", "complete", "failed", "interrupted"]
+ShardStatus = Literal["pending", "solved", "reused", "failed"]
 
 
 class ShardFile(BaseModel):
@@ -29,7 +30,7 @@ class ShardRecord(BaseModel):
     stage: str
     name: str
     key: str
-    status: Literal["pending", "solved", "reused", "failed"] = "pending"
+    status: ShardStatus = "pending"
     stored: ShardFile | None = None
     attempts: int = 0
     error: str | None = None
@@ -48,6 +49,8 @@ class TableRecord(BaseModel):
     checksum: str
     rows: int
     columns: list[Column]
+    key: list[str] = []
+    decision: str | None = None
 
 
 class Owner(BaseModel):
@@ -86,6 +89,9 @@ class Manifest(BaseModel):
     status: RunStatus = "running"
     error: str | None = None
     fresh: bool
+    nightly: bool = False  # whether it may publish only if it agrees with the current run
+    drift: list[str] = []  # how it did not
+    open_ended: bool = False  # whether it may come to need shards that are not listed yet
     owner: Owner
     started: datetime
     finished: datetime | None = None
@@ -95,6 +101,10 @@ class Manifest(BaseModel):
     summary: list[Figure] = []
     tables: list[TableRecord] = []
     shards: list[ShardRecord] = []
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.run_id}"
 
     def real_status(self) -> RunStatus:
         return "interrupted" if self.status == "running" and self.owner.is_gone() else self.status

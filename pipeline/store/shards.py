@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from pipeline.store.files import checksum, file_checksum, replacing
-from pipeline.store.folder import listing
+from pipeline.store.files import checksum
 from pipeline.store.manifest import ShardFile
+from pipeline.store.place import Place
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -21,40 +21,45 @@ _WORTH_COMPRESSING_BYTES = 32 * 1024
 
 class Candidate(NamedTuple):
     file: str
+    key: str
     run_id: str
     checksum: str
 
 
-def files_by_key(folder: Path) -> dict[str, list[Candidate]]:
+def parse_file_name(file: str) -> Candidate | None:
+    parts = _FILE_NAME.fullmatch(file)
+    return Candidate(file, *parts.groups()) if parts else None
+
+
+def files_by_key(folder: Place) -> dict[str, list[Candidate]]:
     """Every shard file in the folder, oldest first, whether whole or not."""
     found = defaultdict(list)
-    for file in listing(folder):
-        if parts := _FILE_NAME.fullmatch(file):
-            found[parts[1]].append(Candidate(file, parts[2], parts[3]))
+    for candidate in filter(None, map(parse_file_name, folder.children())):
+        found[candidate.key].append(candidate)
     return dict(found)
 
 
-def is_whole(folder: Path, candidate: Candidate) -> bool:
-    return file_checksum(folder / candidate.file) == candidate.checksum
+def is_whole(folder: Place, shard: Candidate | ShardFile) -> bool:
+    return (folder / shard.file).checksum() == shard.checksum
 
 
-def describe(folder: Path, candidate: Candidate) -> ShardFile:
+def describe(folder: Place, candidate: Candidate) -> ShardFile:
     import pyarrow.parquet as pq
 
-    with (folder / candidate.file).open("rb") as file:
-        footer = pq.read_metadata(file)
+    with (folder / candidate.file).open() as file:
+        footer, size = pq.read_metadata(file), file.seek(0, os.SEEK_END)
     return ShardFile(
         file=candidate.file,
         checksum=candidate.checksum,
         rows=footer.num_rows,
-        bytes=(folder / candidate.file).stat().st_size,
+        bytes=size,
         worker=footer.metadata[b"worker"].decode(),
         cpu_s=float(footer.metadata[b"cpu_s"]),
     )
 
 
 def write_shard(
-    rows: pa.Table, folder: Path, key: str, run_id: str, worker: str, cpu_s: Callable[[], float]
+    rows: pa.Table, folder: Place, key: str, run_id: str, worker: str, cpu_s: Callable[[], float]
 ) -> ShardFile:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -68,6 +73,7 @@ def write_shard(
         use_dictionary=False,
         write_statistics=False,
         store_schema=False,
+        write_page_checksum=True,  # so that a solver cannot read a flipped bit unawares
     ) as writer:
         writer.write_table(rows)
         writer.add_key_value_metadata({"key": key, "worker": worker, "cpu_s": str(cpu_s())})
@@ -75,8 +81,7 @@ def write_shard(
     digest = checksum(content)
     file = f"{key}-{run_id}-{digest}.parquet"
     # Not synced: a file torn by a power cut fails its checksum and is solved again.
-    with replacing(folder / file, durable=False) as temporary:
-        temporary.write_bytes(content)
+    (folder / file).write_bytes(content, durable=False)
     return ShardFile(
         file=file, checksum=digest, rows=len(rows), bytes=len(content), worker=worker, cpu_s=cpu_s()
     )

@@ -12,16 +12,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from edgebook.cli import execute
 from tests.helpers import ROOT, command, snapshot, solve_here, toy_config
-
-
-@pytest.fixture
-def cli(capsys):
-    def call(*arguments):
-        return execute(list(arguments)), *capsys.readouterr()
-
-    return call
 
 
 @pytest.fixture
@@ -162,7 +153,7 @@ def test_a_query_that_fails_keeps_the_old_output_file(cli, toy, out):
         (["run", "toy.toml", "toy.toml"], "two of these configs"),
         (["run", "toy.toml", "--workers", "0"], "--workers"),
         (["run", "toy.toml", "--results", "toy.toml/results"], "toy.toml is not a folder"),
-        (["run", "toy.toml", "--results", "s3://bucket"], "not supported"),
+        (["run", "toy.toml", "--results", "gs://bucket"], "not supported"),
         (["run", "holdem-bonus", "--set", "rules.flop.bet=[-1]"], "negative"),
         (["run", "holdem-bonsu"], "did you mean 'holdem-bonus'"),
         (["run"], "name a TOML file"),

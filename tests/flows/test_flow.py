@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import polars as pl
 import pytest
 
 import edgebook
 from flows import launch as launching
 from flows.runtime import Runtime
+from pipeline.config.cluster import Flags
 from pipeline.config.model import load_config
 from pipeline.errors import InputError, RunError
 from pipeline.forecast import forecast
@@ -15,7 +15,7 @@ from pipeline.games import GAMES
 from pipeline.progress import Observer
 from pipeline.run import Run
 from pipeline.store.folder import Store
-from tests.helpers import toy_config, wait_until
+from tests.helpers import contents, toy_config, wait_until
 
 # Every registered game needs a quick config here.
 SAMPLES = {
@@ -44,21 +44,10 @@ def one_worker(runtime):
         yield shared
 
 
-@pytest.fixture
-def faults(tmp_path):
-    (tmp_path / "faults").mkdir()
-    return tmp_path / "faults"
-
-
 class Interrupter(Observer):
     def advance(self, progress):
         if progress.shards_done >= 2:
             raise KeyboardInterrupt
-
-
-def contents(run):
-    tables = {name: pl.read_parquet(path) for name, path in run.tables.items()}
-    return {name: rows.drop("run_id", strict=False).rows() for name, rows in tables.items()}
 
 
 def launch(planned, runtime, observer):
@@ -68,7 +57,7 @@ def launch(planned, runtime, observer):
 
 
 def run_toy(runtime, store, **keys):
-    return launch(Run(toy_config(**keys).on(2), store), runtime, Observer())
+    return launch(Run(toy_config(**keys).on(Flags(2)), store), runtime, Observer())
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -76,18 +65,18 @@ def test_a_game_gives_one_answer_however_it_is_run(game, runtime, one_worker, tm
     config, clean, broken = SAMPLES[game](), Store(tmp_path / "clean"), Store(tmp_path / "broken")
     planned = forecast(config, clean).shards
     assert planned["to_solve"] == planned["total"] > 0
-    assert not clean.root.exists()
+    assert not clean.root.path.exists()
 
     with pytest.raises(KeyboardInterrupt):
-        launch(Run(config.on(2), broken), runtime, Interrupter())
+        launch(Run(config.on(Flags(2)), broken), runtime, Interrupter())
     (state,) = edgebook.status(results=broken.root)
     assert (state.status, state.current) == ("interrupted", False)
 
-    resumed = launch(Run.resuming(config.name, broken, 2), runtime, Observer())
+    resumed = launch(Run.resuming(config.name, broken, Flags(2)), runtime, Observer())
     assert resumed.run_id == state.run_id
     assert resumed.shards["reused"] >= 2
 
-    alone = launch(Run(config.on(1), clean), one_worker, Observer())
+    alone = launch(Run(config.on(Flags(1)), clean), one_worker, Observer())
     assert contents(alone) == contents(resumed)
     assert (
         edgebook.query("SELECT count(DISTINCT worker) FROM shards", results=clean.root).item() == 1
@@ -130,7 +119,7 @@ def test_a_lasting_fault_stops_only_what_needs_that_shard(runtime, store, faults
     assert (current.run_id, current.current) == (good.run_id, True)
 
     (faults / f"{fault} 0,1").unlink()
-    resumed = launch(Run.resuming("toy", store, 2), runtime, Observer())
+    resumed = launch(Run.resuming("toy", store, Flags(2)), runtime, Observer())
     assert resumed.shards == {"total": 9, "solved": 6, "reused": 3, "failed": 0}
     assert contents(resumed) == contents(good)
 
@@ -148,9 +137,11 @@ def test_resuming_a_fresh_run_stays_fresh(runtime, store, faults):
     run_toy(runtime, store, faults=str(faults))
     Path(faults / "raise 2,2").touch()
     with pytest.raises(RunError):
-        launch(Run(toy_config(faults=str(faults)).on(2), store, fresh=True), runtime, Observer())
+        launch(
+            Run(toy_config(faults=str(faults)).on(Flags(2)), store, fresh=True), runtime, Observer()
+        )
     Path(faults / "raise 2,2").unlink()
-    assert launch(Run.resuming("toy", store, 2), runtime, Observer()).shards["solved"] == 1
+    assert launch(Run.resuming("toy", store, Flags(2)), runtime, Observer()).shards["solved"] == 1
 
 
 def test_rules_that_a_solver_refuses_are_bad_input_and_not_retried(runtime, store, faults):

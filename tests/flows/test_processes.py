@@ -16,18 +16,11 @@ from pipeline.errors import EdgebookError, InputError
 from tests.helpers import command, start_command, wait_until
 
 
-@pytest.fixture
-def faults(tmp_path):
-    (tmp_path / "faults").mkdir()
-    (tmp_path / "tmp").mkdir()
-    Path("toy.toml").write_text(f"game = 'toy'\nfaults = '{tmp_path / 'faults'}'")
-    return tmp_path / "faults"
-
-
 @pytest.mark.parametrize(
     "polite", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
 )
 def test_interrupted_then_killed_then_the_same_answer(faults, tmp_path, polite):
+    (tmp_path / "tmp").mkdir()
     for number, shard in [(polite, "1,1"), (signal.SIGKILL, "2,2")]:
         (faults / f"wait {shard}").touch()
         process = start_command("run", "toy.toml", "--workers", "2", TMPDIR=str(tmp_path / "tmp"))
@@ -70,10 +63,12 @@ def test_a_failed_run_exits_1_and_the_next_config_still_runs(faults):
 
 @pytest.mark.slow
 def test_the_users_prefect_server_is_used_when_there_is_one(faults):
-    server = Child("Prefect server", ["flows.local_server"], os.environ | {"DO_NOT_TRACK": "1"})
+    server = Child(
+        "Prefect server", "flows.local_server", False, os.environ | {"DO_NOT_TRACK": "1"}
+    )
     try:
-        assert command("run", "toy.toml", PREFECT_API_URL=server.address())[0] == 0
-        (flow_run,) = httpx.post(f"{server.address()}/flow_runs/filter", trust_env=False).json()
+        assert command("run", "toy.toml", PREFECT_API_URL=server.answer())[0] == 0
+        (flow_run,) = httpx.post(f"{server.answer()}/flow_runs/filter", trust_env=False).json()
     finally:
         server.stop()
     assert (flow_run["state_type"], flow_run["parameters"]["name"]) == ("COMPLETED", "toy")
@@ -90,9 +85,9 @@ def test_a_prefect_server_that_does_not_answer_is_named(faults):
 
 
 def test_a_child_that_cannot_start_says_why():
-    child = Child("helper", ["no_such_module"], {})
+    child = Child("helper", "no_such_module")
     with pytest.raises(EdgebookError, match=r"the helper did not start: .*no_such_module"):
-        child.address()
+        child.answer()
     child.stop()
 
 

@@ -7,6 +7,7 @@ import edgebook
 from edgebook.cli import execute
 from flows.launch import launch
 from flows.runtime import Runtime
+from pipeline.config.cluster import Flags
 from pipeline.config.model import load_configs
 from pipeline.errors import InputError
 from pipeline.progress import Observer
@@ -63,7 +64,7 @@ def test_a_failed_point_stops_no_other_and_resume_finishes_it(runtime, store, tm
 
     (tmp_path / "raise 2,2").unlink()
     Path("grid.toml").unlink()
-    runs = Run.resuming("grid", store, None)
+    runs = Run.resuming("grid", store, Flags())
     launch(runs, runtime, Observer())
     assert [run.checked_result().shards["solved"] for run in runs] == [0, 0, 1, 1]
     assert len(answers()) == 4

@@ -22,7 +22,7 @@ def test_tables_across_runs(store):
 
 def test_an_empty_store_has_empty_tables_and_is_not_created(store):
     assert edgebook.query("FROM summary").is_empty()
-    assert not store.root.exists()
+    assert not store.root.path.exists()
 
 
 def test_the_catalogue_describes_every_column_as_sql_sees_it(store):
@@ -71,11 +71,11 @@ def test_a_query_can_pivot_and_join_the_users_own_file(store):
 )
 def test_bad_sql_is_one_line_and_changes_nothing(store, sql, cause):
     solve_here(toy_config(), store)
-    before = snapshot(store.root)
+    before = snapshot(store.root.path)
     with pytest.raises(InputError, match=cause) as error:
         edgebook.query(sql)
     assert "\n" not in str(error.value)
-    assert snapshot(store.root) == before
+    assert snapshot(store.root.path) == before
 
 
 def test_ctrl_c_stops_a_long_query():

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import edgebook
+from pipeline.config.cluster import Flags
 from pipeline.errors import CheckError, InputError
 from pipeline.forecast import forecast
 from pipeline.run import Run
@@ -12,7 +13,7 @@ from tests.toy import Toy
 
 
 def shard_path(store, name):
-    return store.shard_folder("toy") / store.current("toy").shard_files()[name]
+    return store.shard_folder("toy").path / store.current("toy").shard_files()[name]
 
 
 def reasons(config, store, **options):
@@ -29,10 +30,10 @@ def test_a_wavefront_and_a_repeating_stage(store):
 
 
 def test_a_run_with_nothing_to_do_writes_nothing(store):
-    first, before = solve_here(toy_config(), store), snapshot(store.root)
+    first, before = solve_here(toy_config(), store), snapshot(store.root.path)
     again = solve_here(toy_config(cluster={"workers": 1}), store)
     assert (again.run_id, again.shards["reused"], again.kernel_cpu_s) == (first.run_id, 9, 0)
-    assert snapshot(store.root) == before
+    assert snapshot(store.root.path) == before
 
 
 def test_a_new_title_or_name_solves_nothing(store):
@@ -57,10 +58,10 @@ def test_a_new_revision_reuses_nothing(store, monkeypatch):
 
 def test_fresh_writes_beside_the_old_files(store):
     solve_here(toy_config(), store)
-    before = snapshot(store.root)
+    before = snapshot(store.root.path)
     assert reasons(toy_config(), store, fresh=True) == ["--fresh"] * 9
     assert solve_here(toy_config(), store, fresh=True).shards["solved"] == 9
-    assert before.items() <= snapshot(store.root).items()
+    assert before.items() <= snapshot(store.root.path).items()
 
 
 @pytest.mark.parametrize("harm", ["truncate", "flip", "remove"])
@@ -101,7 +102,7 @@ def test_a_failed_check_leaves_the_old_tables_current(store):
 def test_a_job_too_large_is_refused_before_anything_is_written(store, key, cause):
     with pytest.raises(InputError, match=f"needs about 1,000,000.0 TB {cause}"):
         solve_here(toy_config(**{key: 10**18}), store)
-    assert not store.root.exists()
+    assert not store.root.path.exists()
 
 
 def test_names_that_sql_confuses_are_refused(store):
@@ -112,14 +113,14 @@ def test_names_that_sql_confuses_are_refused(store):
 
 def test_a_moved_store_still_opens(store, tmp_path):
     solve_here(toy_config(), store)
-    moved = store.root.rename(tmp_path / "moved")
+    moved = store.root.path.rename(tmp_path / "moved")
     assert len(edgebook.query("FROM toy.cells", results=moved)) == 9
     assert solve_here(toy_config(), Store(moved)).shards["reused"] == 9
 
 
 def test_a_newer_format_is_refused_and_a_damaged_manifest_skipped(store, caplog):
     first, second = solve_here(toy_config(), store), solve_here(toy_config(start=2), store)
-    path = store.run_folder("toy", second.run_id) / "manifest.json"
+    path = store.run_folder("toy", second.run_id).path / "manifest.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
     with pytest.raises(InputError, match="needs a newer edgebook"):
         edgebook.status()
@@ -143,7 +144,7 @@ def abandon(config, store):
 
 def test_only_one_of_two_resumes_takes_the_run(store):
     abandon(toy_config(), store)
-    first, second = Run.resuming("toy", store, None) + Run.resuming("toy", store, None)
+    first, second = Run.resuming("toy", store, Flags()) + Run.resuming("toy", store, Flags())
     first.begin()
     with pytest.raises(InputError, match="another process"):
         second.begin()

@@ -79,7 +79,9 @@ def _moves(rows: list[dict[str, Any]]) -> Table:
     labels = POSITION | {"reached": "whether the equilibrium ever comes here"} | MOVE
     numbers = {"value": "its value against the equilibrium", "chance": "how often it is played"}
     data = ([row[column] for column in (*labels, *numbers)] for row in rows)
-    return small_table("moves", "every move after the opening", labels, numbers, data)
+    return small_table(
+        "moves", "every move after the opening", labels, numbers, data, decision="chance"
+    )
 
 
 def _duels(players: dict[str, dict[str, Numbers]]) -> Table:
@@ -106,5 +108,10 @@ def _responses(shards: dict[str, list[dict[str, Any]]]) -> Table:
     ]
     numbers = {"value": "the response's value from there"}
     return small_table(
-        "responses", "how each response plays, wherever it can come", labels, numbers, rows
+        "responses",
+        "how each response plays, wherever it can come",
+        labels,
+        numbers,
+        rows,
+        decision="move",
     )

@@ -17,7 +17,7 @@ from pipeline.games.dice.spec import dice_text, move_text
 from pipeline.games.dice.tables import MOVE, POSITION, with_exact
 from pipeline.store.reader import ShardReader
 
-_COLUMNS = (
+_LABELS = (
     POSITION
     | {
         "opponent_score": "the opponent's total",
@@ -25,6 +25,9 @@ _COLUMNS = (
         "opponent_held": "whether the opponent has just held; without passing, for good",
     }
     | MOVE
+)
+_COLUMNS = (
+    _LABELS
     | with_exact({"value": "the player's value after it", "chance": "how often it is played"})
     | {"bust": "the chance that it busts"}
 )
@@ -40,9 +43,8 @@ def moves_table(layout: Layout, solved: ShardReader) -> Table:
         for (first, one), (second, other) in product(every, every)
         for held in sorted(layout.rules.holding(one.thrown, other.thrown))
     )
-    return Table(
-        "moves", "every move in every state after the openings", _COLUMNS, pl.concat(blocks)
-    )
+    meaning = "every move in every state after the openings"
+    return Table("moves", meaning, _COLUMNS, pl.concat(blocks), _LABELS, "chance")
 
 
 def _block(stored: StoredBlocks, first: int, second: int, held: bool) -> pl.DataFrame:

@@ -55,4 +55,12 @@ def _replies(start: Start, names: list[str], exact: bool) -> Table:
         if score or opening.bust
         for n, reply in enumerate(names)
     ]
-    return small_table("replies", "the second player's opening", labels, numbers, rows, exact=exact)
+    return small_table(
+        "replies",
+        "the second player's opening",
+        labels,
+        numbers,
+        rows,
+        exact=exact,
+        decision="chance",
+    )

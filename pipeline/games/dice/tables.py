@@ -35,6 +35,7 @@ def small_table(
     rows: Iterable[Sequence[object]],
     *,
     exact: bool = True,
+    decision: str | None = None,
 ) -> Table:
     """Each row has its labels, then fractions, which become floats with their text beside them."""
     data: list[list[object]] = []
@@ -44,9 +45,9 @@ def small_table(
             data[-1] += [float(number), str(number) if exact else None]
     schema: dict[str, pl.DataType] = {label: _TYPES.get(label, pl.String()) for label in labels}
     schema |= {c: pl.Float64() if c in numbers else pl.String() for c in with_exact(numbers)}
-    return Table(
-        name, meaning, {**labels, **with_exact(numbers)}, pl.LazyFrame(data, schema, orient="row")
-    )
+    frame = pl.LazyFrame(data, schema, orient="row")
+    key = [label for label in labels if label not in ("reached", decision)]
+    return Table(name, meaning, {**labels, **with_exact(numbers)}, frame, key, decision)
 
 
 def win_draw_lose(value: Fraction, draw: Fraction) -> tuple[Fraction, Fraction, Fraction]:
@@ -65,4 +66,6 @@ def outcomes_table(value: Fraction, draws: Mapping[str, Fraction], *, exact: boo
 def openings_table(rows: Iterable[Sequence[object]], *, exact: bool = True) -> Table:
     labels = OPENING | {"reply": "the opponent's opening in the simultaneous game; otherwise null"}
     numbers = {"value": "the first player's value", "chance": "how often the opening is played"}
-    return small_table("openings", "each opening's worth", labels, numbers, rows, exact=exact)
+    return small_table(
+        "openings", "each opening's worth", labels, numbers, rows, exact=exact, decision="chance"
+    )

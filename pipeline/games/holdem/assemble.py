@@ -138,7 +138,9 @@ def _preflop_table(strategy: pl.DataFrame, values: pl.DataFrame, stakes: Stakes)
             value: f"the value of {action.name}, in antes",
             exact: "the same, as a fraction",
         }
-    return Table("preflop", "the first decision, for each start", columns, rows.lazy())
+    return Table(
+        "preflop", "the first decision, for each start", columns, rows.lazy(), _START, "action"
+    )
 
 
 def _outcomes_table(outcomes: pl.DataFrame, stakes: Stakes) -> Table:
@@ -159,7 +161,8 @@ def _outcomes_table(outcomes: pl.DataFrame, stakes: Stakes) -> Table:
         pl.col("count").cast(pl.Int64),
         wagered=(pl.col("staked") + stakes.ante) / stakes.ante,
     )
-    return Table("outcomes", "every way a hand ends under the best play", columns, rows.lazy())
+    key = ["result", "category", "wagered", "exact"]
+    return Table("outcomes", "every way a hand ends under the best play", columns, rows.lazy(), key)
 
 
 def _board_table(street: str, actions: tuple[Action, ...], rows: pl.LazyFrame) -> Table:
@@ -173,4 +176,6 @@ def _board_table(street: str, actions: tuple[Action, ...], rows: pl.LazyFrame) -
         **{f"value_{a.name}": f"the value of {a.name}, in antes" for a in actions},
         "action": "the best action, whatever was staked before",
     }
-    return Table(street, f"the decision on each {street}", columns, rows)
+    return Table(
+        street, f"the decision on each {street}", columns, rows, [*_START, "board"], "action"
+    )

@@ -15,6 +15,7 @@ from pipeline.store.reader import ShardReader
 
 _SCORES = {"bank": "the player's banked score", "opponent": "the opponent's"}
 _INTERVAL = {"first_turn": "it holds from this turn total", "last_turn": "to this one, inclusive"}
+_INTERVAL_KEY = [*_SCORES, "first_turn"]
 _DUELISTS = {"policy": "a policy, optimal, or best_response", "opponent": "a policy, or optimal"}
 _FIRST_HOLD = {"first_hold": "the least turn total at which to hold; null if there is none"}
 
@@ -35,7 +36,8 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
     if responses := [shard.name for shard in response_shards(spec)]:
         columns = {"against": "the opponent's policy"} | _SCORES | _INTERVAL
         rows = _intervals(solved.scan(responses))
-        tables.append(Table("best_responses", "where each best response holds", columns, rows))
+        key = ["against", *_INTERVAL_KEY]
+        tables.append(Table("best_responses", "where each best response holds", columns, rows, key))
     return Results(summary, tables)
 
 
@@ -69,11 +71,28 @@ def _strategy_tables(spec: Spec, scores: pl.LazyFrame) -> list[Table]:
     }
     return [
         Table(
-            "scores", "optimal play at each pair of scores", _SCORES | chances | _FIRST_HOLD, pairs
+            "scores",
+            "optimal play at each pair of scores",
+            _SCORES | chances | _FIRST_HOLD,
+            pairs,
+            _SCORES,
+            "first_hold",
         ),
-        Table("holds", "where optimal play holds", _SCORES | _INTERVAL, _intervals(scores)),
-        Table("first_holds", f"the first hold, every {step} points", _SCORES | _FIRST_HOLD, grid),
-        Table("races", "where optimal play rolls for the target", _SCORES | never, races),
+        Table(
+            "holds",
+            "where optimal play holds",
+            _SCORES | _INTERVAL,
+            _intervals(scores),
+            _INTERVAL_KEY,
+        ),
+        Table(
+            "first_holds",
+            f"the first hold, every {step} points",
+            _SCORES | _FIRST_HOLD,
+            grid,
+            _SCORES,
+        ),
+        Table("races", "where optimal play rolls for the target", _SCORES | never, races, ["bank"]),
     ]
 
 
@@ -85,7 +104,9 @@ def _states(rows: pl.LazyFrame) -> Table:
         "action": "roll or hold",
         "margin": "how much better it is, with all its digits where both round to 1",
     }
-    return Table("states", "optimal play in every state", columns, rows)
+    return Table(
+        "states", "optimal play in every state", columns, rows, [*_SCORES, "turn"], "action"
+    )
 
 
 def _duels(spec: Spec, solved: ShardReader, start: float, error: float) -> Table:
@@ -115,7 +136,9 @@ def _duels(spec: Spec, solved: ShardReader, start: float, error: float) -> Table
         "simulated": "its share of the seeded games; null if none were played to the end",
         "simulated_error": "that share's standard error",
     }
-    return Table("duels", "each policy against each opponent", columns, rows.collect().lazy())
+    return Table(
+        "duels", "each policy against each opponent", columns, rows.collect().lazy(), _DUELISTS
+    )
 
 
 def _matches(spec: Spec, duels: Table) -> Table:
@@ -132,7 +155,7 @@ def _matches(spec: Spec, duels: Table) -> Table:
     ]
     types = [pl.String, pl.String, pl.Int32, pl.Float64, pl.Float64, pl.Float64]
     frame = pl.LazyFrame(rows, list(zip(columns, types, strict=True)), orient="row")
-    return Table("matches", "the chance of winning a match", columns, frame)
+    return Table("matches", "the chance of winning a match", columns, frame, [*_DUELISTS, "games"])
 
 
 def _turns(spec: Spec) -> Table:
@@ -157,4 +180,10 @@ def _turns(spec: Spec) -> Table:
         list(zip(columns, [pl.Int32, pl.Float64, pl.Float64, pl.String, pl.String], strict=True)),
         orient="row",
     )
-    return Table("turns", "one turn under a threshold, with no target in sight", columns, frame)
+    return Table(
+        "turns",
+        "one turn under a threshold, with no target in sight",
+        columns,
+        frame,
+        ["threshold"],
+    )

@@ -1,0 +1,31 @@
+"""The options that commands share."""
+
+import json
+from typing import Annotated
+
+from cyclopts import Parameter
+
+Configs = Annotated[str, Parameter(help="A TOML file, or the name of a bundled config.")]
+Results = Annotated[
+    str | None,
+    Parameter(help="A folder or an s3:// URL. Default: EDGEBOOK_RESULTS, else ./results."),
+]
+Settings = Annotated[
+    list[str] | None,
+    Parameter(name="--set", help="Override a key, as KEY=VALUE. Repeatable.", json_list=False),
+]
+Workers = Annotated[int | None, Parameter(help="Local worker processes. Default: one a core.")]
+Scheduler = Annotated[str | None, Parameter(help="The address of a running Dask scheduler.")]
+Profile = Annotated[str | None, Parameter(help="A cluster named in profiles.toml.")]
+Fresh = Annotated[bool, Parameter(help="Solve every shard again, even those already solved.")]
+Json = Annotated[bool, Parameter(help="Print JSON.")]
+
+
+def overrides_of(settings: list[str] | None) -> dict[str, object]:
+    from pipeline.config.document import parse_setting
+
+    return dict(map(parse_setting, settings or []))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value), flush=True)

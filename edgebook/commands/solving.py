@@ -1,0 +1,152 @@
+"""Starting, planning, watching and resuming runs."""
+
+import sys
+import tomllib
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from edgebook import api
+from edgebook.commands.options import (
+    Configs,
+    Fresh,
+    Json,
+    Profile,
+    Results,
+    Scheduler,
+    Settings,
+    Workers,
+    overrides_of,
+    print_json,
+)
+from edgebook.terminal import reports
+from edgebook.terminal.text import print_columns
+from pipeline.errors import EdgebookError, InputError
+
+if TYPE_CHECKING:
+    from pipeline.run import Run
+
+
+def run(
+    *config: Configs,
+    settings: Settings = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    profile: Profile = None,
+    fresh: Fresh = False,
+    results: Results = None,
+    json: Json = False,
+) -> int:
+    """Solve configs and publish their tables."""
+    from pipeline.config.cluster import Flags
+    from pipeline.config.model import load_configs
+    from pipeline.run import Run
+    from pipeline.store.folder import Store
+    from pipeline.store.names import name_key
+
+    families = [load_configs(one, overrides_of(settings)) for one in _at_least_one(config)]
+    names = set()
+    for name in (
+        n for family in families for n in {family[0].family_name, *(c.name for c in family)}
+    ):
+        if name_key(name) in names:
+            raise InputError(f"two of these configs are named {name!r}")
+        names.add(name_key(name))
+    store, flags = Store(results), Flags(workers, scheduler, profile)
+    return _launch([[Run(one.on(flags), store, fresh=fresh) for one in f] for f in families], json)
+
+
+def plan(
+    *config: Configs,
+    settings: Settings = None,
+    fresh: Fresh = False,
+    results: Results = None,
+    json: Json = False,
+) -> None:
+    """Show the stages, the shards to solve and why, and the memory and disk. Solves nothing."""
+    overrides = overrides_of(settings)
+    plans = [
+        api.plan(one, results=results, overrides=overrides, fresh=fresh)
+        for one in _at_least_one(config)
+    ]
+    for one in plans:
+        if json:
+            for point in one if isinstance(one, list) else [one]:
+                print_json(asdict(point))
+        else:
+            reports.show_sweep_plan(one) if isinstance(one, list) else reports.show_plan(one)
+
+
+def configs(name: str | None = None, /) -> None:
+    """List the bundled configs; or print one, or the `nightly` list, to start from."""
+    from pipeline.config.bundled import NIGHTLY_LIST, bundled_config
+
+    if name:
+        print(
+            (NIGHTLY_LIST if name == "nightly" else bundled_config(name)).read_text("utf-8"), end=""
+        )
+        return
+    bundled = {name: tomllib.loads(path.read_text("utf-8")) for name, path in api.configs().items()}
+    print_columns([(name, config["title"]) for name, config in bundled.items()])
+
+
+def status(name: str | None = None, /, *, results: Results = None, json: Json = False) -> None:
+    """Show runs, their progress, and failed shards with their errors."""
+    states = api.status(name, results=results)
+    if json:
+        print_json([asdict(state) for state in states])
+    elif states:
+        reports.show_status(states)
+    else:
+        print("No runs yet. `edgebook configs` lists some to try.", file=sys.stderr)
+
+
+def resume(
+    name: str,
+    /,
+    *,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    profile: Profile = None,
+    results: Results = None,
+    json: Json = False,
+) -> int:
+    """Finish a run from its stored config."""
+    from pipeline.config.cluster import Flags
+    from pipeline.run import Run
+    from pipeline.store.folder import Store
+
+    return _launch([Run.resuming(name, Store(results), Flags(workers, scheduler, profile))], json)
+
+
+def _at_least_one(configs: tuple[str, ...]) -> tuple[str, ...]:
+    if not configs:
+        raise InputError(f"name a TOML file, or a bundled config: {', '.join(api.configs())}")
+    return configs
+
+
+def _launch(families: list[list["Run"]], json: bool) -> int:
+    """One run's failure does not stop the next."""
+    from edgebook.terminal.errors import report_error
+    from edgebook.terminal.progress import watching
+    from flows.launch import launch
+    from flows.runtime import Runtime
+
+    exit_status = 0
+    with Runtime() as runtime:
+        for n, planned in enumerate(families):
+            runs = [one.replanned() for one in planned] if n else planned
+            with watching() as observer:
+                launch(runs, runtime, observer)
+            for one in runs:
+                try:
+                    one.checked_result()
+                except EdgebookError as error:
+                    exit_status = max(exit_status, report_error(error))
+            sweep, ended = runs[0].config.sweep, [one.result() for one in runs]
+            if json:
+                for result in ended:
+                    print_json(result.as_json())
+                continue
+            print("\n" * bool(n), end="")
+            reports.show_sweep(sweep.name, ended) if sweep else reports.show_run(ended[0])
+    return exit_status

@@ -1,0 +1,135 @@
+"""Checking, comparing, pruning and recomputing what is stored."""
+
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, NoReturn
+
+from edgebook import api
+from edgebook.commands.options import (
+    Json,
+    Profile,
+    Results,
+    Scheduler,
+    Settings,
+    Workers,
+    overrides_of,
+    print_json,
+)
+from edgebook.terminal import upkeep_reports
+
+if TYPE_CHECKING:
+    from pipeline.config.cluster import Flags
+
+
+def verify(
+    name: str | None = None,
+    /,
+    *,
+    recompute: int = 0,
+    seed: int | None = None,
+    results: Results = None,
+    json: Json = False,
+) -> int:
+    """Check stored runs: their checksums and their game's invariants.
+
+    Parameters
+    ----------
+    name
+        NAME or NAME@RUN_ID. Default: every current run.
+    recompute
+        Also solve this many shards of each run again, chosen at random, and compare.
+    seed
+        Makes that choice repeatable.
+    """
+    verdicts = api.verify(name, results=results, recompute=recompute, seed=seed)
+    print_json(list(map(asdict, verdicts))) if json else upkeep_reports.show_verdicts(verdicts)
+    return 0 if all(verdict.ok for verdict in verdicts) else 1
+
+
+def diff(
+    a: str, b: str | None = None, /, *, limit: int = 20, results: Results = None, json: Json = False
+) -> None:
+    """Compare two runs: their rules, their figures and the decisions that changed.
+
+    Parameters
+    ----------
+    a
+        NAME or NAME@RUN_ID. Alone, it is compared with the complete run before it.
+    b
+        NAME or NAME@RUN_ID.
+    limit
+        How many changed decisions of each table to list. Default: 20.
+    """
+    difference = api.diff(a, b, results=results, limit=limit)
+    print_json(asdict(difference)) if json else upkeep_reports.show_difference(difference)
+
+
+def gc(
+    *, keep: int = 1, dry_run: bool = False, results: Results = None, json: Json = False
+) -> None:
+    """Remove old runs, and the shards that no kept run needs. Safe beside a running job.
+
+    Parameters
+    ----------
+    keep
+        Complete runs to keep for each name. Default: 1, the current one.
+    dry_run
+        Only say what would be removed.
+    """
+    removal = api.gc(results=results, keep=keep, dry_run=dry_run)
+    print_json(asdict(removal)) if json else upkeep_reports.show_removal(removal)
+
+
+def nightly(
+    file: str | None = None,
+    /,
+    *,
+    serve: bool = False,
+    settings: Settings = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    profile: Profile = None,
+    results: Results = None,
+    json: Json = False,
+) -> int:
+    """Recompute a list of configs from nothing, and compare with the published results.
+
+    Parameters
+    ----------
+    file
+        The list. Default: the one that `edgebook configs nightly` prints.
+    serve
+        Keep running, and do it on the list's cron schedule.
+    """
+    from pipeline.config.cluster import Flags
+
+    flags = Flags(workers, scheduler, profile)
+    if serve:
+        _serve(file, settings or [], flags, results, json)
+    overrides = overrides_of(settings)
+    night = api.nightly(file, results=results, overrides=overrides, progress=True, **flags.given())
+    if json:
+        print_json(night.model_dump(mode="json") | {"ok": night.ok})
+    else:
+        upkeep_reports.show_night(night)
+    return 0 if night.ok else 1
+
+
+def _serve(
+    file: str | None, settings: list[str], flags: "Flags", results: str | None, json: bool
+) -> NoReturn:
+    from flows.schedule import Deployment, serve
+    from pipeline.store.files import checksum
+    from pipeline.store.folder import Store
+    from pipeline.upkeep.nightly_list import read_list
+
+    wanted, store = read_list(file, overrides_of(settings), flags), Store(results)
+    for config in wanted.settings.configs:  # a mistake is better found now than at night
+        wanted.load(config)
+    command = [sys.executable, "-P", "-m", "edgebook", "nightly", str(wanted.path)]
+    command += [f"--results={store.root}", *(f"--set={setting}" for setting in settings)]
+    command += [f"--{flag}={value}" for flag, value in flags.given().items()] + ["--json"] * json
+    description = f"Recomputes the configs of {wanted.path} into {store.root}"
+    name = f"nightly-{checksum(description.encode())[:8]}"
+    deployment = Deployment(name, description, wanted.settings.cron, wanted.settings.timezone)
+    serve(deployment, command, lambda message: print(message, file=sys.stderr, flush=True))

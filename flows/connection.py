@@ -1,0 +1,100 @@
+"""A client of the cluster that a config names, which is started here unless it has an address."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any
+
+from flows.child import Child
+from pipeline.config.cluster import Cluster
+from pipeline.errors import EdgebookError, one_line
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_CONNECT_TIMEOUT_S = 30
+_ANSWER_TIMEOUT_S = 120
+
+
+class ClusterLostError(EdgebookError):
+    pass
+
+
+class Connection:
+    def __init__(self, settings: Cluster, game: str) -> None:
+        """Starts the cluster without waiting for it. Local workers load `game` meanwhile."""
+        self.settings, self._game = settings, game
+        self._opened = ExitStack()
+        self._start()
+
+    def _start(self) -> None:
+        self._child: Child | None = None
+        self._client: Client | None = None
+        if self.settings.is_local:
+            self._child = Child("Dask cluster", "flows.local_cluster", (self.settings, self._game))
+        elif self.settings.class_name:
+            self._child = Child("Dask cluster", "flows.class_cluster", self.settings, for_user=True)
+        if self._child:
+            self._opened.callback(self._child.stop)
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def reopen(self) -> None:
+        self.close()
+        self._start()
+
+    def is_open(self) -> bool:
+        return self._client is not None and self._client.status == "running"
+
+    @property
+    def client(self) -> Client:
+        if self._client is None:
+            self._client = self._connect()
+            self._opened.callback(_close_quietly, self._client)
+        return self._client
+
+    def _connect(self) -> Client:
+        from distributed import Client, Security
+
+        address, security = self._child.answer() if self._child else (self.settings.scheduler, None)
+        if tls := self.settings.tls:
+            security = Security(
+                tls_ca_file=tls.ca_file, tls_client_cert=tls.cert, tls_client_key=tls.key
+            )
+        timeout_s = (
+            _CONNECT_TIMEOUT_S if self._child else min(_CONNECT_TIMEOUT_S, self.settings.wait_s)
+        )
+        try:
+            return Client(address, security=security, timeout=timeout_s, set_as_default=False)
+        except Exception as error:
+            cause = one_line(error.__cause__ or error)
+            raise EdgebookError(f"cannot reach the Dask scheduler at {address}: {cause}") from error
+
+    def threads(self) -> dict[str, int]:
+        """By worker's address."""
+        client = self.client
+        if self.is_open() and client.scheduler:
+            with suppress(OSError, RuntimeError):  # a time-out too
+                return dict(
+                    client.sync(client.scheduler.ncores, callback_timeout=_ANSWER_TIMEOUT_S)
+                )
+        raise ClusterLostError("lost the Dask scheduler")
+
+    def dashboard(self) -> str | None:
+        """Without Bokeh a scheduler still has an address for it, but nothing to show there."""
+
+        def is_served(dask_scheduler: Any) -> bool:  # nested, so that it is sent as code
+            applications = dask_scheduler.http_application.applications
+            return any("Bokeh" in type(one).__name__ for one in applications)
+
+        with suppress(Exception):
+            return (
+                str(self.client.dashboard_link) if self.client.run_on_scheduler(is_served) else None
+            )
+        return None
+
+
+def _close_quietly(client: Client) -> None:
+    with suppress(Exception):  # its scheduler may be gone
+        client.close(timeout=2)

@@ -1,0 +1,127 @@
+"""The workers of one flow: waiting for them, vetting them, and handing them jobs.
+
+What is sent to the cluster is nested functions and bytes. So the scheduler needs no edgebook, and a
+worker that lacks it can say so.
+"""
+
+import logging
+import pickle
+import platform
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from flows.connection import Connection
+from pipeline.errors import EdgebookError, one_line
+from pipeline.fitness import Expectations
+from pipeline.job import Job
+from pipeline.progress import Observer
+
+log = logging.getLogger("edgebook")
+
+_NAMED = 3  # of the workers that are unfit
+
+
+def _for_workers() -> tuple[Callable[..., Any], Callable[..., Any]]:
+    def fault_of(worker: Any, expectations: bytes) -> str | None:
+        from distributed.system import MEMORY_LIMIT
+
+        memory = worker.memory_manager.memory_limit or MEMORY_LIMIT
+        try:
+            return pickle.loads(expectations).fault(memory)  # type: ignore[no-any-return]
+        except Exception as error:
+            return f"it cannot load this edgebook ({type(error).__name__}: {error})"
+
+    async def vet(expectations: bytes, dask_worker: Any) -> str | None:
+        import asyncio
+
+        return await asyncio.to_thread(fault_of, dask_worker, expectations)
+
+    def work(jobs: bytes, expectations: bytes) -> tuple[str, Any]:
+        from distributed import get_worker
+
+        worker = get_worker()
+        if fault := fault_of(worker, expectations):  # it may have joined since the vetting
+            time.sleep(1)  # or it would turn down jobs faster than the others take them
+            return worker.address, fault
+        from pipeline.job import perform
+
+        return worker.address, list(map(perform, pickle.loads(jobs)))
+
+    return vet, work
+
+
+_vet, _work = _for_workers()
+
+
+class Crew:
+    def __init__(
+        self, connection: Connection, expectations: Expectations, observer: Observer
+    ) -> None:
+        self.connection, self._observer = connection, observer
+        self._expectations = pickle.dumps(expectations)
+        self._unfit: dict[str, str] = {}
+        self._idle_since: float | None = None
+
+    def muster(self) -> None:
+        """Wait for a first worker, then refuse to go on if any that has joined is unfit."""
+        while not self.count_threads():
+            time.sleep(0.2)
+        ours, client = platform.python_version_tuple()[:2], self.connection.client
+        faults = {
+            worker: f"it has Python {'.'.join(theirs[:2])}, not {'.'.join(ours)}"
+            for worker, theirs in client.run(
+                platform.python_version_tuple, on_error="ignore"
+            ).items()
+            if tuple(theirs[:2]) != ours
+        } or {
+            worker: fault if isinstance(fault, str) else one_line(fault)
+            for worker, fault in client.run(_vet, self._expectations, on_error="return").items()
+            if fault and not isinstance(fault, OSError)  # that one has just left
+        }
+        if faults:
+            raise EdgebookError(_describe(faults))
+
+    def count_threads(self) -> int:
+        """Of the fit workers. Raises once there have been none for `cluster.wait_s`."""
+        threads = self.connection.threads()
+        if fit := sum(n for worker, n in threads.items() if worker not in self._unfit):
+            self._idle_since = None
+            return fit
+        wait_s = self.connection.settings.wait_s
+        if self._idle_since is None:
+            self._idle_since = time.monotonic()
+            self._observer.announce(f"waiting up to {wait_s:g} s for a worker")
+        if time.monotonic() > self._idle_since + wait_s:
+            unfit = {worker: self._unfit[worker] for worker in threads}
+            raise EdgebookError(
+                _describe(unfit) if unfit else f"no worker joined in {wait_s:g} s (cluster.wait_s)"
+            )
+        return 0
+
+    def submit(self, batches: Sequence[Sequence[Job]], keys: list[str]) -> list[Any]:
+        """A future for each batch: the worker's address, with the outcomes or with its fault."""
+        fit = [w for w in self.connection.threads() if w not in self._unfit] if self._unfit else []
+        futures: list[Any] = self.connection.client.map(
+            _work,
+            list(map(pickle.dumps, batches)),
+            key=keys,
+            workers=fit or None,
+            allow_other_workers=bool(fit),
+            expectations=self._expectations,
+        )
+        return futures
+
+    def note(self, worker: str, fault: str | None) -> None:
+        if fault is None:
+            self._unfit.pop(worker, None)
+            return
+        if worker not in self._unfit:
+            log.warning("worker %s is left out: %s", worker, fault)
+        self._unfit[worker] = fault
+
+
+def _describe(faults: dict[str, str]) -> str:
+    named = [f"worker {worker} is unfit: {fault}" for worker, fault in sorted(faults.items())]
+    more = [f"and so are {len(named) - _NAMED} more"] if len(named) > _NAMED else []
+    return "; ".join(named[:_NAMED] + more)

@@ -1,0 +1,70 @@
+"""Recompute a list of configs from nothing, and hold each against its published results."""
+
+from datetime import UTC, datetime
+
+from flows.launch import launch
+from flows.runtime import Runtime
+from pipeline.errors import EdgebookError, InputError, one_line
+from pipeline.progress import Observer
+from pipeline.run import Run
+from pipeline.store.folder import Store, time_id
+from pipeline.store.nights import Night, Recomputation, forget_old_nights, save_night
+from pipeline.upkeep.collect import collect
+from pipeline.upkeep.difference import rule_changes
+from pipeline.upkeep.nightly_list import NightlyList
+
+
+def recompute(wanted: NightlyList, store: Store, observer: Observer) -> Night:
+    if cause := (store.root / "nightly").why_unwritable():
+        raise InputError(f"cannot write results to {store.root}: {cause}")
+    started = datetime.now(UTC)
+    night = Night(night=time_id(started), started=started)
+    with Runtime() as runtime:
+        for config in dict.fromkeys(wanted.settings.configs):
+            try:
+                runs = [Run(one, store, fresh=True, nightly=True) for one in wanted.load(config)]
+                if again := {run.config.name for run in runs} & {run.name for run in night.runs}:
+                    raise InputError(f"an earlier config of the list is named {min(again)!r} too")
+                launch(runs, runtime, observer)
+                night.runs += map(_outcome, runs)
+            except Exception as error:
+                failure = Recomputation(name=config, outcome="failed", details=[one_line(error)])
+                night.runs.append(failure)
+            _tidy(night, store, wanted)
+    night.finished = datetime.now(UTC)
+    _save(night, store)
+    return night
+
+
+def _outcome(run: Run) -> Recomputation:
+    manifest, before = run.manifest, run.compared_with
+    found = Recomputation(name=manifest.name, outcome="agreed", run_id=manifest.run_id)
+    found.compared_with = before.run_id if before else None
+    if manifest.drift:
+        found.outcome, found.details = "drift", manifest.drift
+    elif run.error:
+        found.outcome, found.details = "failed", [one_line(run.error)]
+    elif before is None:
+        found.outcome = "first"
+    elif changes := rule_changes(before, manifest):
+        found.outcome = "rules changed"
+        found.details = [f"{change.key} was {change.a} and is {change.b}" for change in changes]
+    return found
+
+
+def _tidy(night: Night, store: Store, wanted: NightlyList) -> None:
+    """After each config, so that a night that is cut short has its record and its bound."""
+    try:
+        names = {run.name for run in night.runs}
+        night.freed_bytes += collect(store, wanted.settings.keep, names=names).bytes
+        save_night(store, night)
+        forget_old_nights(store, wanted.settings.history)
+    except (OSError, EdgebookError) as error:
+        night.error = one_line(error)
+
+
+def _save(night: Night, store: Store) -> None:
+    try:
+        save_night(store, night)
+    except OSError as error:
+        night.error = one_line(error)

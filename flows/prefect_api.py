@@ -1,0 +1,85 @@
+"""Which Prefect server a command talks to: the user's, or one of its own."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from flows.child import Child
+from pipeline.errors import EdgebookError
+
+_NO_TELEMETRY = {"DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}
+_DRAIN_TIMEOUT_S = 3
+
+
+def without_telemetry() -> None:
+    """Before Prefect is imported."""
+    for variable, value in _NO_TELEMETRY.items():
+        os.environ.setdefault(variable, value)
+
+
+def start_server(*, fires_schedules: bool = False) -> Child:
+    """The user's settings are left out: they could name a real database."""
+    inherited = {
+        variable: value
+        for variable, value in os.environ.items()
+        if not variable.startswith("PREFECT_") or variable.startswith("PREFECT_SERVER_SERVICES_")
+    }
+    return Child("Prefect server", "flows.local_server", fires_schedules, inherited | _NO_TELEMETRY)
+
+
+@contextmanager
+def prefect_api(own_server: Child | None) -> Iterator[bool]:
+    """Point Prefect at the user's server if a profile names one, else at ours. True if theirs."""
+    from prefect import settings
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    with ExitStack() as stack:
+        theirs = settings.PREFECT_API_URL.value()
+        if own_server and not theirs:
+            stack.enter_context(no_proxy_for_loopback())
+            # If our own server is gone it will not come back, so there is little to wait for.
+            ours: dict[Any, object] = {
+                settings.PREFECT_API_URL: own_server.answer(),
+                settings.PREFECT_CLIENT_MAX_RETRIES: 1,
+            }
+            stack.enter_context(settings.temporary_settings(ours))
+        else:
+            require_server(theirs)
+        try:
+            yield bool(theirs)
+        finally:
+            # Left running, they would retry against a server that is gone.
+            # From a thread, because under a notebook's event loop this would only make a coroutine.
+            with ThreadPoolExecutor() as threads:
+                for worker in (EventsWorker, APILogWorker):
+                    threads.submit(worker.drain_all, timeout=_DRAIN_TIMEOUT_S)
+
+
+def require_server(url: str) -> None:
+    from prefect import get_client
+
+    with get_client(sync_client=True) as client:
+        if error := client.api_healthcheck():
+            place = url.rpartition("@")[2]
+            raise EdgebookError(
+                f"the Prefect server at {place} does not answer ({error}); "
+                "start it, or unset PREFECT_API_URL to use a private one"
+            )
+
+
+@contextmanager
+def no_proxy_for_loopback() -> Iterator[None]:
+    variable = "no_proxy" if "no_proxy" in os.environ else "NO_PROXY"
+    before = os.environ.get(variable)
+    if before != "*":
+        os.environ[variable] = ",".join(filter(None, [before, "127.0.0.1"]))
+    try:
+        yield
+    finally:
+        if before is None:
+            os.environ.pop(variable, None)
+        else:
+            os.environ[variable] = before

@@ -1,0 +1,182 @@
+"""Where shards are solved: `[cluster]` in a config, a profile, or a flag."""
+
+import os
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+import platformdirs
+from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, model_validator
+
+from pipeline.config.document import Document
+from pipeline.config.section import Section, SectionError, Whole, plain_word, validate
+from pipeline.errors import InputError, suggest
+
+MAX_LOCAL_WORKERS = 256
+PROFILES_FILE = "profiles.toml"
+
+# A class's arguments may hold a password, so a manifest has this in their place.
+_NOT_STORED = {"...": "not stored"}
+
+
+def _address(text: str) -> str:
+    if "@" in text:  # not quoted: it may hold a secret
+        raise InputError("an address takes no credentials; use cluster.tls")
+    parts = re.fullmatch(r"(?:[a-z]+://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d+)", text.strip(), re.ASCII)
+    if not parts or not 0 < int(parts[1]) < 2**16 or text.startswith("http"):
+        raise InputError(f"should be an address such as tcp://host:8786, not {text!r:.60}")
+    return text.strip()
+
+
+def _class_name(text: str) -> str:
+    if not re.fullmatch(r"\w+(\.\w+)*[.:]\w+", text):
+        raise InputError(f"should be a name such as dask_jobqueue.SLURMCluster, not {text!r:.60}")
+    return text
+
+
+def _file(text: str) -> str:
+    if "\n" in text or "-----" in text:
+        raise InputError("should be a file's path, not its content")
+    return text
+
+
+def _size(value: object) -> object:
+    if not re.fullmatch(r"\d{8,}|\d*\.?\d+ *[MGT]i?B", str(value).strip(), re.IGNORECASE):
+        raise InputError(f'should be a size such as "2GB", not {value!r:.60}')
+    return value
+
+
+File = Annotated[str, AfterValidator(_file)]
+
+
+class Flags(NamedTuple):
+    """The options that choose a cluster. At most one is given."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    profile: str | None = None
+
+    def given(self) -> dict[str, Any]:
+        return {flag: value for flag, value in self._asdict().items() if value is not None}
+
+
+class Tls(Section):
+    ca_file: File
+    cert: File
+    key: File | None = None  # unless it is in `cert`
+
+
+class Cluster(Section):
+    profile: str | None = None
+    workers: Annotated[Whole, Field(ge=1, le=100_000)] | None = None
+    memory_limit: Annotated[ByteSize, BeforeValidator(_size), Field(gt=0)] | None = None
+    scheduler: Annotated[str, AfterValidator(_address)] | None = None
+    tls: Tls | None = None
+    class_name: Annotated[str, AfterValidator(_class_name)] | None = Field(None, alias="class")
+    arguments: dict[str, Any] | None = Field(None, repr=False)
+    wait_s: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 600  # for a worker
+
+    @model_validator(mode="after")
+    def _of_one_kind(self) -> Self:
+        if self.profile:  # these keys go over the profile's, and are checked with them
+            return self
+        if self.scheduler and self.class_name:
+            raise InputError("give scheduler or class, not both")
+        for key, value, fits, owner in [
+            ("workers", self.workers, not self.scheduler, "local workers or a class"),
+            ("memory_limit", self.memory_limit, self.is_local, "local workers"),
+            ("tls", self.tls, (self.scheduler or "").startswith("tls://"), "a tls:// scheduler"),
+            ("arguments", self.arguments, self.class_name, "a class"),
+        ]:
+            if value and not fits:
+                raise SectionError((key,), f"this is only for {owner}")
+        if self.is_local and (self.workers or 0) > MAX_LOCAL_WORKERS:
+            raise SectionError(("workers",), f"the limit is {MAX_LOCAL_WORKERS} on one machine")
+        return self
+
+    @property
+    def is_local(self) -> bool:
+        return not (self.scheduler or self.class_name)
+
+    def chosen_by(self, flags: Flags) -> Self:
+        """A flag picks the kind of cluster. Keys that still apply to that kind are kept."""
+        if not (given := flags.given()):
+            return self
+        if len(given) > 1:
+            raise InputError("give only one of --workers, --scheduler and --profile")
+        (flag,) = given
+        kept = {"wait_s"} | ({"memory_limit"} if flag == "workers" else set())
+        kept |= {"tls"} if (flags.scheduler or "").startswith("tls://") else set()
+        try:
+            if flags.profile == "":
+                raise SectionError((), "should not be empty")
+            return validate(
+                type(self), {k: v for k, v in self._keys().items() if k in kept} | given
+            )
+        except SectionError as error:
+            raise InputError(error.naming(f"--{flag}", "option")) from None
+
+    def beside(self, file: Path) -> Self:
+        """With its paths taken from the folder of the file that named them."""
+        if not self.tls:
+            return self
+        paths = {
+            key: str(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
+            for key, path in self.tls.model_dump(exclude_none=True).items()
+        }
+        return self.model_copy(update={"tls": Tls(**paths)})
+
+    def with_profile(self) -> "Cluster":
+        if not self.profile:
+            return self
+        keys = _read_profile(self.profile)._keys() | self._keys() | {"profile": None}
+        try:
+            return validate(Cluster, keys)
+        except SectionError as error:
+            raise InputError(f"cluster, with profile {self.profile!r}: {error}") from None
+
+    def require_usable(self) -> None:
+        if self.arguments == _NOT_STORED:
+            raise InputError(
+                f"the arguments of {self.class_name} are not stored, since they may be secret; "
+                "run the config again, or resume with --profile, --scheduler or --workers"
+            )
+        if self.class_name and not find_spec(package := re.split("[.:]", self.class_name)[0]):
+            raise InputError(f"cluster.class: {package} is not installed")
+        for key, path in self.tls.model_dump(exclude_none=True).items() if self.tls else ():
+            if not os.access(path, os.R_OK):
+                raise InputError(f"cluster.tls.{key}: cannot read {path}")
+
+    def stored(self) -> dict[str, Any]:
+        return self._keys() | ({"arguments": _NOT_STORED} if self.arguments else {})
+
+    def _keys(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude_unset=True, exclude_none=True)
+
+
+def _profiles_file() -> Path:
+    if named := os.environ.get("EDGEBOOK_PROFILES"):
+        return Path(named)
+    here = Path(PROFILES_FILE)
+    return here if here.exists() else platformdirs.user_config_path("edgebook") / PROFILES_FILE
+
+
+def _read_profile(name: str) -> Cluster:
+    path = _profiles_file()
+    if not path.exists():
+        raise InputError(f"no profile is named {name!r}: write [{name}] in {path}")
+    document = Document.read(path, str(path))
+    key = next((key for key in document.data if plain_word(key) == plain_word(name)), None)
+    if key is None:
+        raise InputError(f"{path} has no profile named {name!r}; {suggest(name, document.data)}")
+    try:
+        if not isinstance(document.data[key], dict):
+            raise SectionError((), "should be a table")
+        profile = validate(Cluster, document.data[key])
+        if profile.profile:
+            raise SectionError(("profile",), "a profile cannot name another")
+    except SectionError as error:
+        at = (key, *error.path)
+        raise InputError(f"{document.origin(at)}: {error.naming('.'.join(at), 'key')}") from None
+    return profile.beside(path)

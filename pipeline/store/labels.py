@@ -1,0 +1,40 @@
+"""The runs that a user means by `NAME`, `NAME@RUN_ID` or a run id alone."""
+
+from pipeline.errors import InputError
+from pipeline.store.folder import RUN_ID, Store
+from pipeline.store.manifest import Manifest
+from pipeline.store.sweeps import published_sweep
+
+
+def labelled_runs(store: Store, label: str | None) -> list[Manifest]:
+    """One run with tables, or a sweep's points; without a label, all that queries see."""
+    if label is None:
+        current = list(filter(None, map(store.current, store.names())))
+        names = dict.fromkeys(run.sweep.name for run in current if run.sweep)
+        sweeps = filter(None, (published_sweep(store, name) for name in names))
+        points = [run for sweep in sweeps for _, run in sweep.points]
+        return list({run.label: run for run in (*current, *points)}.values())
+    if sweep := published_sweep(store, label):
+        return [run for _, run in sweep.points]
+    name, _, run_id = label.rpartition("@")
+    if store.find(label) or not RUN_ID.fullmatch(run_id):
+        return [store.published(label)]
+    for stored in [store.latest(name).name] if name else store.names():
+        if run := store.read(stored, run_id):
+            if not run.tables:
+                raise InputError(f"{run.label} is {run.real_status()}, so it has no tables")
+            return [run]
+    raise InputError(f"{store.root} has no run {label!r}; `edgebook status NAME` lists a name's")
+
+
+def labelled_run(store: Store, label: str) -> Manifest:
+    if sweep := published_sweep(store, label):
+        raise InputError(f"{label} is a sweep; name a point, such as {sweep.points[0][1].name}")
+    return labelled_runs(store, label)[0]
+
+
+def run_before(store: Store, run: Manifest) -> Manifest:
+    for other in store.runs(run.name):
+        if other.run_id < run.run_id and other.status == "complete":
+            return other
+    raise InputError(f"{run.name} has no earlier complete run; name two runs to compare")

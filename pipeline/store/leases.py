@@ -1,0 +1,62 @@
+"""How a starting run and `gc` keep out of each other's way.
+
+`gc` takes a lease and then reads the manifests. A run saves its manifest and then waits for any
+lease to end. Whichever comes second sees the other.
+
+A lease is an empty file whose name says everything, so that it can be taken on a full disk.
+"""
+
+import logging
+import re
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from urllib.parse import quote, unquote
+
+from pipeline.errors import EdgebookError
+from pipeline.store.folder import Store
+from pipeline.store.manifest import Owner
+
+_TERM_S = 600
+_LEASE = re.compile(r"\.gc-\w+-(?P<until>\d+)-(?P<pid>\d+)-(?P<started>\d+)-(?P<host>.+)")
+
+
+def _holder(file: str) -> Owner | None:
+    """None unless the file is a lease that still holds."""
+    if not (lease := _LEASE.fullmatch(file)) or int(lease["until"]) < time.time():
+        return None
+    owner = Owner(host=unquote(lease["host"]), pid=int(lease["pid"]), started=int(lease["started"]))
+    return None if owner.is_gone() else owner
+
+
+@contextmanager
+def collecting(store: Store) -> Iterator[Callable[[], None]]:
+    """Gives the function that renews the lease; call it before each deletion."""
+    owner, held, until = Owner.this_process(), list[str](), 0
+
+    def renew() -> None:
+        nonlocal until
+        if held and time.time() > until:
+            raise EdgebookError("gc was held up for too long to go on safely; run it again")
+        if time.time() > until - _TERM_S * 0.9:
+            until = int(time.time()) + _TERM_S
+            who = f"{owner.pid}-{owner.started:.0f}-{quote(owner.host, safe='')}"
+            held.append(f".gc-{secrets.token_hex(4)}-{until}-{who}")
+            (store.root / held[-1]).write_bytes(b"")
+
+    try:
+        renew()
+        store.root.delete([f for f in store.root.children() if _LEASE.match(f) and not _holder(f)])
+        yield renew
+    finally:
+        store.root.delete(held)
+
+
+def wait_for_collectors(store: Store) -> None:
+    waits = 0
+    while holder := next(filter(None, map(_holder, store.root.children())), None):
+        if (waits := waits + 1) == 10:
+            message = "waiting for gc, which is process %d on %s"
+            logging.getLogger("edgebook").warning(message, holder.pid, holder.host)
+        time.sleep(0.2)

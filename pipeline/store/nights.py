@@ -1,0 +1,60 @@
+"""The nightly's record: `nightly/<night>.json`, with what became of each config."""
+
+import logging
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from pipeline.store.folder import RUN_ID, Store
+
+Outcome = Literal["agreed", "first", "rules changed", "drift", "failed"]
+
+
+class Recomputation(BaseModel):
+    name: str
+    outcome: Outcome
+    run_id: str | None = None  # none if it could not start
+    compared_with: str | None = None  # the run that was current
+    details: list[str] = []  # the error, or each difference
+
+    @property
+    def ok(self) -> bool:
+        return self.outcome not in ("drift", "failed")
+
+
+class Night(BaseModel):
+    night: str  # sorts by time, like a run id
+    started: datetime
+    finished: datetime | None = None
+    runs: list[Recomputation] = []
+    freed_bytes: int = 0
+    error: str | None = None  # in removing old runs, or in keeping this record
+
+    @property
+    def ok(self) -> bool:
+        return not self.error and all(run.ok for run in self.runs)
+
+
+def save_night(store: Store, night: Night) -> None:
+    (folder := store.root / "nightly").make_folder()
+    (folder / f"{night.night}.json").write_bytes(night.model_dump_json(indent=1).encode())
+
+
+def nights(store: Store) -> Iterator[Night]:
+    """Oldest first."""
+    for path in (store.root / "nightly" / file for file in _files(store)):
+        try:
+            yield Night.model_validate_json(path.read_bytes())
+        except (ValueError, FileNotFoundError):
+            logging.getLogger("edgebook").warning("%s is damaged, so that night is ignored", path)
+
+
+def forget_old_nights(store: Store, keep: int) -> None:
+    (store.root / "nightly").delete(_files(store)[:-keep])
+
+
+def _files(store: Store) -> list[str]:
+    files = (store.root / "nightly").children()
+    return [file for file in files if file.endswith(".json") and RUN_ID.fullmatch(file[:-5])]

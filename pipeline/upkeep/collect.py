@@ -1,0 +1,163 @@
+"""`gc`: remove the runs that are not kept, and the shard files that no kept run needs."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from pipeline.errors import InputError
+from pipeline.store.files import is_temporary
+from pipeline.store.folder import MANIFEST, RUN_ID, DamagedManifestError, Store
+from pipeline.store.leases import collecting
+from pipeline.store.manifest import Manifest
+from pipeline.store.place import FileInfo, Place
+from pipeline.store.shards import parse_file_name
+from pipeline.store.sweeps import published_sweep
+
+_STARTING_S = 3600  # a run's folder may be this old before its manifest appears
+_SILENT_ELSEWHERE_S = 7 * 24 * 3600  # another host's process cannot be seen to end
+_DELETES_A_RENEWAL = 1000
+
+RunName = tuple[str, str]  # name, run id
+
+
+@dataclass(frozen=True)
+class Removal:
+    dry_run: bool
+    runs: list[str]  # NAME@RUN_ID
+    shard_files: int
+    bytes: int
+    kept_runs: int
+
+
+@dataclass
+class _Needs:
+    """What the kept runs need of the shard folders."""
+
+    files: set[str] = field(default_factory=set)
+    keys: set[str] = field(default_factory=set)
+    writers: set[str] = field(default_factory=set)  # run ids
+    games_in_progress: set[str] = field(default_factory=set)
+    whole_games: set[str] = field(default_factory=set)
+
+    def add(self, run: Manifest, *, running: bool) -> None:
+        self.files |= set(run.shard_files().values())
+        if run.status != "complete":  # its manifest may be behind its files
+            self.writers.add(run.run_id)
+            self.keys |= {s.key for s in run.shards if running or not (s.stored or run.fresh)}
+        if running:
+            self.games_in_progress.add(run.game)
+            self.whole_games |= {run.game} if run.open_ended else set()
+
+    def can_spare(self, path: str) -> bool:
+        game, _, file = path.partition("/")
+        if is_temporary(file):
+            return game not in self.games_in_progress
+        if not (shard := parse_file_name(file)) or game in self.whole_games:
+            return False
+        return not (file in self.files or shard.key in self.keys or shard.run_id in self.writers)
+
+
+def collect(
+    store: Store, keep: int = 1, *, dry_run: bool = False, names: Collection[str] | None = None
+) -> Removal:
+    """Keep `keep` complete runs of each name. Given `names`, other names lose no run."""
+    if keep < 1:
+        raise InputError(f"--keep should be at least 1, not {keep}")
+    if dry_run or not {"runs", "shards"} & set(store.root.children()):
+        return _survey(store, keep, names).report(dry_run=dry_run)
+    with collecting(store) as renew:
+        garbage = _survey(store, keep, names)
+        # Manifests go first, so that an interrupted gc leaves no run without its files.
+        manifests = [file for file in garbage.run_files if file.path.endswith(f"/{MANIFEST}")]
+        for folder, files in [
+            ("runs", manifests),
+            ("runs", garbage.run_files),
+            ("shards", garbage.shard_files),
+        ]:
+            _delete(store.root / folder, files, renew)
+        for run in garbage.runs:
+            store.run_folder(*run).remove_if_empty()
+    return garbage.report(dry_run=False)
+
+
+@dataclass(frozen=True)
+class _Garbage:
+    runs: list[RunName]
+    run_files: list[FileInfo]
+    shard_files: list[FileInfo]
+    kept_runs: int
+
+    def report(self, *, dry_run: bool) -> Removal:
+        size = sum(file.bytes for file in self.run_files + self.shard_files)
+        runs = list(map("@".join, self.runs))
+        return Removal(dry_run, runs, len(self.shard_files), size, self.kept_runs)
+
+
+def _survey(store: Store, keep: int, names: Collection[str] | None) -> _Garbage:
+    # Shards are listed before manifests are read, so each one's run is already on record.
+    shard_files = (store.root / "shards").files()
+    folders: defaultdict[RunName, list[FileInfo]] = defaultdict(list)
+    for file in (store.root / "runs").files():
+        if len(parts := file.path.split("/")) == 3 and RUN_ID.fullmatch(parts[1]):
+            folders[parts[0], parts[1]].append(file)
+
+    needs, manifests, dropped, unreadable = _Needs(), {}, [], []
+    for run, files in folders.items():
+        try:
+            if manifest := store.read_or_raise(*run):
+                manifests[run] = manifest
+            elif _idle_s(files) > _STARTING_S:
+                dropped.append(run)
+        except DamagedManifestError as error:
+            logging.getLogger("edgebook").warning("%s, so no shard is removed", error)
+            unreadable.append(run)
+
+    running = {run for run, one in manifests.items() if _is_running(one, folders[run])}
+    kept = running | _worth_keeping(store, manifests, keep)
+    kept |= {run for run in manifests if names is not None and run[0] not in names}
+    for run in kept & manifests.keys():
+        needs.add(manifests[run], running=run in running)
+    dropped = sorted([*dropped, *manifests.keys() - kept])
+    return _Garbage(
+        dropped,
+        [file for run in dropped for file in folders[run]],
+        [file for file in shard_files if not unreadable and needs.can_spare(file.path)],
+        len(kept) + len(unreadable),
+    )
+
+
+def _worth_keeping(store: Store, manifests: dict[RunName, Manifest], keep: int) -> set[RunName]:
+    """Each name's newest complete runs, and as many unfinished ones from after its current run."""
+    complete, unfinished = (
+        defaultdict[str, list[RunName]](list),
+        defaultdict[str, list[RunName]](list),
+    )
+    for run in sorted(manifests, reverse=True):
+        if manifests[run].status == "complete":
+            complete[run[0]].append(run)
+        elif not complete[run[0]]:
+            unfinished[run[0]].append(run)
+    kept = {run for runs in (*complete.values(), *unfinished.values()) for run in runs[:keep]}
+    # While a changed sweep is unfinished, queries see its earlier version.
+    for name in {run.sweep.name for run in manifests.values() if run.sweep}:
+        if sweep := published_sweep(store, name):
+            kept |= {(run.name, run.run_id) for _, run in sweep.points}
+    return kept
+
+
+def _is_running(run: Manifest, files: Sequence[FileInfo]) -> bool:
+    if run.real_status() != "running":
+        return False
+    return run.owner.is_here or _idle_s(files) < _SILENT_ELSEWHERE_S
+
+
+def _idle_s(files: Sequence[FileInfo]) -> float:
+    return time.time() - max(file.modified for file in files)
+
+
+def _delete(folder: Place, files: Sequence[FileInfo], renew: Callable[[], None]) -> None:
+    for start in range(0, len(files), _DELETES_A_RENEWAL):
+        renew()
+        folder.delete([file.path for file in files[start : start + _DELETES_A_RENEWAL]])

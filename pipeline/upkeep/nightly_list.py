@@ -1,0 +1,79 @@
+"""What the nightly recomputes, when, and how much it keeps."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from cronsim import CronSim, CronSimError
+from pydantic import AfterValidator, Field
+
+from pipeline.config.bundled import NIGHTLY_LIST
+from pipeline.config.cluster import Cluster, Flags
+from pipeline.config.document import Document
+from pipeline.config.model import Config, is_file_name, load_configs
+from pipeline.config.section import OneOrMore, Section, SectionError, Whole, validate
+from pipeline.errors import InputError
+
+
+def _cron(text: str) -> str:
+    fields = text.split()
+    try:  # Prefect reads a sixth field as the seconds, which cronsim expects first
+        next(CronSim(" ".join(fields[5:] + fields[:5]), datetime.now()))
+    except (CronSimError, StopIteration):
+        raise InputError(f'should be a schedule such as "0 3 * * *", not {text!r:.60}') from None
+    return " ".join(fields)
+
+
+def _timezone(text: str) -> str:
+    try:
+        ZoneInfo(text)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise InputError(f'should be a zone such as "Europe/London", not {text!r:.60}') from None
+    return text
+
+
+class Settings(Section):
+    configs: Annotated[tuple[str, ...], OneOrMore, Field(min_length=1)]
+    cron: Annotated[str, AfterValidator(_cron)] = "0 3 * * *"
+    timezone: Annotated[str, AfterValidator(_timezone)] = "UTC"
+    keep: Annotated[Whole, Field(ge=1)] = 3
+    history: Annotated[Whole, Field(ge=1)] = 365
+    cluster: Cluster | None = None
+
+
+@dataclass(frozen=True)
+class NightlyList:
+    path: Path
+    settings: Settings
+    flags: Flags
+
+    def load(self, config: str) -> list[Config]:
+        """A file is found from the list's own folder."""
+        beside = self.path.parent / os.path.expanduser(config)  # noqa: PTH111
+        configs = load_configs(beside if is_file_name(config) else config)
+        if cluster := self.settings.cluster:
+            configs = [one.with_cluster(cluster.beside(self.path)) for one in configs]
+        return [one.on(self.flags) for one in configs]
+
+
+def read_list(
+    file: str | Path | None, overrides: Mapping[str, object], flags: Flags
+) -> NightlyList:
+    path = Path(os.path.expanduser(file)) if file else NIGHTLY_LIST  # noqa: PTH111
+    hint = "nightly takes a list of configs, such as `edgebook configs nightly` prints"
+    if not is_file_name(str(path)) and not path.exists():
+        raise InputError(f"there is no file {str(file)!r}; {hint}")
+    document = Document.read(path, str(file or "the bundled nightly list"))
+    if "game" in document.data:
+        raise InputError(f"{file} is a game's config; {hint}")
+    document.override_all(overrides)
+    try:
+        settings = validate(Settings, document.data)
+    except SectionError as error:
+        raise InputError(f"{document.origin(error.path)}: {error}") from None
+    (settings.cluster or Cluster()).chosen_by(flags).with_profile()  # refused now, not at night
+    return NightlyList(path.absolute(), settings, flags)

@@ -1,0 +1,116 @@
+"""`verify`: are a run's files whole, do its tables keep the game's invariants, is it repeatable?"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+
+from polars.testing import assert_frame_equal
+
+from pipeline.config.model import Config, restore_config
+from pipeline.errors import EdgebookError, InputError, one_line
+from pipeline.game import Shard
+from pipeline.store.disk import DiskPlace
+from pipeline.store.folder import DamagedManifestError, Store
+from pipeline.store.labels import labelled_runs
+from pipeline.store.manifest import Manifest
+from pipeline.store.reader import ShardReader
+from pipeline.store.shards import write_shard
+from pipeline.upkeep.difference import tolerance
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    run_id: str
+    ok: bool
+    shards: int  # how many were checked
+    tables: int
+    recomputed: list[str]
+    problems: list[str]
+
+
+def verify(store: Store, name: str | None, recompute: int, seed: int | None) -> Iterator[Verdict]:
+    """The runs that `name` stands for, or all that queries see. `recompute` is shards a run."""
+    if recompute < 0:
+        raise InputError(f"--recompute should be 0 or more, not {recompute}")
+    runs = labelled_runs(store, name)
+    if not runs and not store.names():
+        raise InputError(f"{store.root} has no run to verify")
+    # A damaged manifest hides its run, and queries would quietly see an older one.
+    for stored in dict.fromkeys(run.name for run in runs) if name else store.names():
+        for run_id in store.run_ids(stored):
+            try:
+                store.read_or_raise(stored, run_id)
+            except DamagedManifestError as error:
+                yield Verdict(stored, run_id, False, 0, 0, [], [str(error)])
+    for run in runs:
+        yield _verify_run(store, run, recompute, random.Random(seed))
+
+
+def _verify_run(store: Store, run: Manifest, recompute: int, chance: random.Random) -> Verdict:
+    folder, stored = (
+        store.shard_folder(run.game),
+        {s.name: s.stored for s in run.shards if s.stored},
+    )
+    checksums = folder.each(lambda shard: (folder / shard.file).checksum(), stored.values())
+    problems = [
+        f"shard {name} is {'damaged' if found else 'missing'}: {folder / shard.file}"
+        for (name, shard), found in zip(stored.items(), checksums, strict=True)
+        if found != shard.checksum
+    ]
+    tables = store.damaged_tables(run)
+    problems += [f"table {t} is damaged or missing: {store.table_path(run, t)}" for t in tables]
+    recomputed = []
+    try:
+        config = restore_config(run.config)
+        if not tables:
+            _check_tables(store, run, config)
+        if recompute and not problems:
+            solved = ShardReader(folder, run.shard_files())
+            shards = _planned_shards(run, config, solved)
+            for shard in chance.sample(shards, min(recompute, len(shards))):
+                recomputed.append(shard.name)
+                if not _comes_out_the_same(config, shard, solved, 2 * tolerance(run)):
+                    problems.append(f"shard {shard.name} comes out differently when solved again")
+    except EdgebookError as error:
+        problems.append(one_line(error))
+    counts = len(stored), len(run.tables)
+    return Verdict(run.name, run.run_id, not problems, *counts, recomputed, problems)
+
+
+def _check_tables(store: Store, run: Manifest, config: Config) -> None:
+    listed = store.scan(run, "summary").select("metric", "value", "exact", "error").collect().rows()
+    if listed != [(f.metric, f.value, f.exact, f.error) for f in run.summary]:
+        raise EdgebookError("the manifest's figures are not those of the summary table")
+    summary = {figure.metric: figure for figure in run.summary}
+    config.game.check(config.spec, summary, lambda table: store.scan(run, table))
+
+
+def _planned_shards(run: Manifest, config: Config, solved: ShardReader) -> list[Shard]:
+    if (revision := run.versions["game_revision"]) != str(config.game.revision):
+        raise EdgebookError(
+            f"it cannot be recomputed: it is from revision {revision} of {run.game}, "
+            f"and this is revision {config.game.revision}"
+        )
+    shards: list[Shard] = []
+    stages = config.game.plan(config.spec).stages
+    while stages:
+        shards += (shard for stage in stages for shard in stage.shards)
+        if not {shard.name for shard in shards} <= solved.files.keys():
+            raise EdgebookError("its manifest does not list the shards that its config needs")
+        stages = config.game.extend(config.spec, solved.only(shard.name for shard in shards))
+    return shards
+
+
+def _comes_out_the_same(config: Config, shard: Shard, solved: ShardReader, allowed: float) -> bool:
+    rows = config.game.solver()(shard.task, solved.only(shard.needs))
+    with TemporaryDirectory(prefix="edgebook-") as scratch:  # so that both have Parquet's types
+        folder = DiskPlace.at(scratch)
+        again = folder.scan([write_shard(rows, folder, "again", "0", "", float).file]).collect()
+    try:
+        stored = solved.scan([shard.name]).collect()
+        assert_frame_equal(stored, again, rel_tol=allowed, abs_tol=allowed)
+    except AssertionError:
+        return False
+    return True
