@@ -4,9 +4,14 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import dice, holdem, pig
+from benchmarks import dice, holdem, pig, scaling
 
-BENCHMARKS = {"holdem": holdem.outcomes, "pig": pig.outcomes, "dice": dice.outcomes}
+BENCHMARKS = {
+    "holdem": holdem.outcomes,
+    "pig": pig.outcomes,
+    "dice": dice.outcomes,
+    "scaling": scaling.outcomes,
+}
 
 
 def main(names: list[str]) -> None:

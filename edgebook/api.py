@@ -170,12 +170,13 @@ def nightly(
     """Recompute a list's configs and compare them with what is published. See the result's `ok`."""
     from edgebook.terminal.progress import watching
     from flows.nightly import recompute
+    from flows.runtime import Runtime
     from pipeline.config.cluster import Flags
     from pipeline.upkeep.nightly_list import read_list
 
     wanted = read_list(file, overrides or {}, Flags(workers, scheduler, profile))
-    with watching(quiet=not progress) as observer:
-        return recompute(wanted, _store(results), observer)
+    with Runtime() as runtime, watching(quiet=not progress) as observer:
+        return recompute(wanted, _store(results), runtime, observer)
 
 
 def configs() -> dict[str, Path]:

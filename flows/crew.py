@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from flows.connection import Connection
+from flows.connection import ClusterLostError, Connection
 from pipeline.errors import EdgebookError, one_line
 from pipeline.fitness import Expectations
 from pipeline.job import Job
@@ -19,6 +19,7 @@ from pipeline.progress import Observer
 
 log = logging.getLogger("edgebook")
 
+_LOCAL_RESTART_S = 30
 _NAMED = 3  # of the workers that are unfit
 
 
@@ -92,7 +93,11 @@ class Crew:
         if self._idle_since is None:
             self._idle_since = time.monotonic()
             self._observer.announce(f"waiting up to {wait_s:g} s for a worker")
-        if time.monotonic() > self._idle_since + wait_s:
+        idle_s = time.monotonic() - self._idle_since
+        if self.connection.settings.is_local and not threads and idle_s > _LOCAL_RESTART_S:
+            self._idle_since = None
+            raise ClusterLostError("lost every local worker")
+        if idle_s > wait_s:
             unfit = {worker: self._unfit[worker] for worker in threads}
             raise EdgebookError(
                 _describe(unfit) if unfit else f"no worker joined in {wait_s:g} s (cluster.wait_s)"

@@ -13,6 +13,8 @@ _DASK_SETTINGS = {
     # With a queue on each worker, a shard that kills it would take its neighbour down too.
     "distributed.scheduler.worker-saturation": 1.0,
     "distributed.scheduler.allowed-failures": 0,  # attempts are counted in `flows.dispatch`
+    # Otherwise a worker that is caught restarting for a second time is closed for good.
+    "distributed.deploy.lost-worker-timeout": "1000w",
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "1s",
     # A kernel's memory cannot be spilled, so a worker that paused would never go on.

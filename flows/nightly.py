@@ -14,23 +14,22 @@ from pipeline.upkeep.difference import rule_changes
 from pipeline.upkeep.nightly_list import NightlyList
 
 
-def recompute(wanted: NightlyList, store: Store, observer: Observer) -> Night:
+def recompute(wanted: NightlyList, store: Store, runtime: Runtime, observer: Observer) -> Night:
     if cause := (store.root / "nightly").why_unwritable():
         raise InputError(f"cannot write results to {store.root}: {cause}")
     started = datetime.now(UTC)
     night = Night(night=time_id(started), started=started)
-    with Runtime() as runtime:
-        for config in dict.fromkeys(wanted.settings.configs):
-            try:
-                runs = [Run(one, store, fresh=True, nightly=True) for one in wanted.load(config)]
-                if again := {run.config.name for run in runs} & {run.name for run in night.runs}:
-                    raise InputError(f"an earlier config of the list is named {min(again)!r} too")
-                launch(runs, runtime, observer)
-                night.runs += map(_outcome, runs)
-            except Exception as error:
-                failure = Recomputation(name=config, outcome="failed", details=[one_line(error)])
-                night.runs.append(failure)
-            _tidy(night, store, wanted)
+    for config in dict.fromkeys(wanted.settings.configs):
+        try:
+            runs = [Run(one, store, fresh=True, nightly=True) for one in wanted.load(config)]
+            if again := {run.config.name for run in runs} & {run.name for run in night.runs}:
+                raise InputError(f"an earlier config of the list is named {min(again)!r} too")
+            launch(runs, runtime, observer)
+            night.runs += map(_outcome, runs)
+        except Exception as error:
+            failure = Recomputation(name=config, outcome="failed", details=[one_line(error)])
+            night.runs.append(failure)
+        _tidy(night, store, wanted)
     night.finished = datetime.now(UTC)
     _save(night, store)
     return night

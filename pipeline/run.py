@@ -15,9 +15,10 @@ from pipeline.forecast import require_room
 from pipeline.job import Failure, Job
 from pipeline.ledger import Ledger
 from pipeline.result import RunResult
-from pipeline.store.folder import MANIFEST, Store
+from pipeline.store.folder import ABANDONED, MANIFEST, Store
 from pipeline.store.leases import wait_for_collectors
 from pipeline.store.manifest import Manifest, Owner, RunStatus, ShardFile
+from pipeline.store.place import Place
 from pipeline.store.sweeps import latest_point, point_of, sweep_named
 from pipeline.versions import source_digest, versions
 
@@ -135,10 +136,11 @@ class Run:
             self._save()
         else:
             # Two processes in charge of one manifest could unpublish each other's result.
-            with (self.store.run_folder(name, run_id) / ".resume.lock").lock():
+            with (self._folder() / ".resume.lock").lock():
                 if self.store.read(name, run_id) != self._taken_over:
                     raise InputError(f"{name} has just been resumed by another process")
                 self._save()
+                self._folder().delete([ABANDONED])
         # From here on `gc` spares this run's shards, but it may have taken some since the plan.
         wait_for_collectors(self.store)
         if self.ledger.counts["reused"] and self.ledger.has_lost_files():
@@ -152,7 +154,7 @@ class Run:
             game.import_path(),
             game.revision,
             source_digest(),
-            self.store.run_folder(run.name, run.run_id) / MANIFEST,
+            self._folder() / MANIFEST,
             self.ledger.folder,
             self.ledger.plan.memory_bytes,
         )
@@ -246,8 +248,11 @@ class Run:
         self.error = cause if isinstance(cause, Exception) else None
         if not self.manifest.drift:  # otherwise `diff` has a use for them
             self.manifest.summary, self.manifest.tables = [], []
-        with suppress(OSError):  # a full disk must not hide the first error
+        try:
             self._end("failed" if self.error else "interrupted")
+        except OSError:  # a full disk must not hide the first error
+            with suppress(OSError):
+                (self._folder() / ABANDONED).write_bytes(b"")
         self.has_ended = True
 
     def checked_result(self) -> RunResult:
@@ -265,6 +270,9 @@ class Run:
         run.error = one_line(self.error) if self.error else None
         self._save()
         self.has_ended = True
+
+    def _folder(self) -> Place:
+        return self.store.run_folder(self.manifest.name, self.manifest.run_id)
 
     def _save(self) -> None:
         self.manifest.shards = self.ledger.records()

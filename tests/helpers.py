@@ -7,8 +7,10 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from flows import launch as launching
 from pipeline.config.model import load_config, restore_config
 from pipeline.job import perform
+from pipeline.progress import Observer
 from pipeline.run import Run
 from pipeline.store.folder import Store
 
@@ -23,15 +25,25 @@ def solve_here(config, store, overrides=None, **options):
     """A whole run in this process, for tests of what is solved and not of how it is scheduled."""
     if isinstance(config, str | Path):
         config = load_config(config, overrides)
-    run = Run(config, store, **options)
+    run = config if isinstance(config, Run) else Run(config, store, **options)
     if run.is_already_published():
         return run.result()
     run.begin()
+    return finish_here(run)
+
+
+def finish_here(run):
     for _, jobs in run.stages():
         for job in jobs:
             run.record(job, perform(job), 1)
     if not run.has_ended:
         run.publish()
+    return run.checked_result()
+
+
+def launch(run, runtime, observer=None):
+    """One run through the real flow."""
+    launching.launch([run], runtime, observer or Observer())
     return run.checked_result()
 
 
@@ -52,11 +64,11 @@ def command(*arguments, **options):
     return process.returncode, out, err
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=120, every_s=0.02):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.02)
+        time.sleep(every_s)
 
 
 def snapshot(folder):

@@ -4,7 +4,8 @@ It counts paths across a grid: a wavefront of cells, each needing two earlier on
 the count, a stage at a time, until it is below `halve_below`.
 
 Faults are files in the folder `faults`, named `<fault> <shard>`: `raise`, `flake` (raise once),
-`die` (kill the worker), `refuse` (bad input) and `wait` (until the file is removed).
+`die` (kill the worker), `refuse` (bad input), `lie` (count one too many), `hog` (take a gigabyte),
+`blab` (quote a credential) and `wait` (until the file is removed).
 """
 
 import os
@@ -109,10 +110,14 @@ def solve(task, inputs):
         raise InputError("these rules make no sense")
     if fault("die"):
         os.kill(os.getpid(), signal.SIGKILL)
+    if fault("blab"):
+        raise OSError(f"refused {os.environ['AWS_SECRET_ACCESS_KEY']}")
+    if fault("hog"):
+        time.sleep(len(b"x" * 10**9) / 10**8)
     while fault("wait"):
         Path(task.faults, "waiting").touch()
         time.sleep(0.02)
-    paths = task.plus + sum(total(inputs, name) for name in inputs.names)
+    paths = task.plus + bool(fault("lie")) + sum(total(inputs, name) for name in inputs.names)
     return pa.table({"cell": [task.name], "total": [paths // task.divide]})
 
 

@@ -90,7 +90,7 @@ def _show_table_change(table: TableChange) -> None:
 
 def show_removal(removal: Removal) -> None:
     kept = f"{plural(removal.kept_runs, 'run')} kept"
-    if not (removal.runs or removal.shard_files):
+    if not (removal.runs or removal.shard_files or removal.bytes):
         print(f"Nothing to remove; {kept}.")
         return
     what = f"{plural(len(removal.runs), 'run')} and {plural(removal.shard_files, 'shard file')}"

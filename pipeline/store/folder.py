@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _RUN_ID_FORMAT = "%Y%m%dT%H%M%S_%f"
 RUN_ID = re.compile(r"\d{8}T\d{6}_\d{6}")
 MANIFEST = "manifest.json"
+ABANDONED = ".abandoned"  # an empty file, which even a full disk takes
 
 log = logging.getLogger("edgebook")
 
@@ -114,12 +115,16 @@ class Store:
             return None
 
     def read_or_raise(self, name: str, run_id: str) -> Manifest | None:
-        path = self.run_folder(name, run_id) / MANIFEST
+        folder = self.run_folder(name, run_id)
+        path = folder / MANIFEST
         try:
             data = json.loads(path.read_bytes())
             if data["format"] <= FORMAT_VERSION:
                 # The folder decides, so that a name's folder can be renamed or copied.
-                return Manifest.model_validate(data | {"name": name, "run_id": run_id})
+                run = Manifest.model_validate(data | {"name": name, "run_id": run_id})
+                if run.status == "running" and (folder / ABANDONED).checksum():
+                    run.status, run.error = "failed", "its manifest could not be saved"
+                return run
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, KeyError, TypeError) as error:

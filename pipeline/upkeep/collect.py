@@ -120,9 +120,11 @@ def _survey(store: Store, keep: int, names: Collection[str] | None) -> _Garbage:
     for run in kept & manifests.keys():
         needs.add(manifests[run], running=run in running)
     dropped = sorted([*dropped, *manifests.keys() - kept])
+    finished = (run for run in kept & manifests.keys() if manifests[run].status == "complete")
+    stray = [f for run in finished for f in folders[run] if is_temporary(f.path.split("/")[2])]
     return _Garbage(
         dropped,
-        [file for run in dropped for file in folders[run]],
+        [file for run in dropped for file in folders[run]] + stray,
         [file for file in shard_files if not unreadable and needs.can_spare(file.path)],
         len(kept) + len(unreadable),
     )

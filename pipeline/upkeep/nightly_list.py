@@ -48,12 +48,12 @@ class Settings(Section):
 @dataclass(frozen=True)
 class NightlyList:
     path: Path
+    folder: Path  # from which its configs' files are found
     settings: Settings
     flags: Flags
 
     def load(self, config: str) -> list[Config]:
-        """A file is found from the list's own folder."""
-        beside = self.path.parent / os.path.expanduser(config)  # noqa: PTH111
+        beside = self.folder / os.path.expanduser(config)  # noqa: PTH111
         configs = load_configs(beside if is_file_name(config) else config)
         if cluster := self.settings.cluster:
             configs = [one.with_cluster(cluster.beside(self.path)) for one in configs]
@@ -76,4 +76,5 @@ def read_list(
     except SectionError as error:
         raise InputError(f"{document.origin(error.path)}: {error}") from None
     (settings.cluster or Cluster()).chosen_by(flags).with_profile()  # refused now, not at night
-    return NightlyList(path.absolute(), settings, flags)
+    folder = Path() if document.is_overridden("configs") else path.parent
+    return NightlyList(path.absolute(), folder, settings, flags)

@@ -1,87 +1,22 @@
-"""The real flow on a real cluster: every game's conformance, then faults."""
+"""The real flow on a real cluster, with the toy's faults."""
 
+import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 import edgebook
-from flows import launch as launching
-from flows.runtime import Runtime
 from pipeline.config.cluster import Flags
-from pipeline.config.model import load_config
 from pipeline.errors import InputError, RunError
-from pipeline.forecast import forecast
-from pipeline.games import GAMES
 from pipeline.progress import Observer
 from pipeline.run import Run
 from pipeline.store.folder import Store
-from tests.helpers import contents, toy_config, wait_until
-
-# Every registered game needs a quick config here.
-SAMPLES = {
-    "dice": lambda: load_config(
-        "dice-simultaneous",
-        {"rules.dice": "d3 d4 d6 d8", "rules.limit": 12, "rules.passing": False},
-    ),
-    "holdem": lambda: load_config(
-        "holdem-bonus", {"output.strategy": "flop", "output.hands": "AA"}
-    ),
-    "pig": lambda: load_config("pig-lost-bank", {"rules.target": 40, "policies.a": "turn > 9"}),
-    "toy": lambda: toy_config(side=4, halve_below=4),
-}
-
-
-@pytest.fixture(scope="module")
-def runtime():
-    with Runtime() as shared:
-        yield shared
-
-
-@pytest.fixture(scope="module")
-def one_worker(runtime):
-    """Kept beside the other, so that neither cluster restarts for each game."""
-    with Runtime() as shared:
-        yield shared
-
-
-class Interrupter(Observer):
-    def advance(self, progress):
-        if progress.shards_done >= 2:
-            raise KeyboardInterrupt
-
-
-def launch(planned, runtime, observer):
-    (run,) = planned if isinstance(planned, list) else [planned]
-    launching.launch([run], runtime, observer)
-    return run.checked_result()
+from tests.helpers import contents, launch, solve_here, toy_config, wait_until
 
 
 def run_toy(runtime, store, **keys):
-    return launch(Run(toy_config(**keys).on(Flags(2)), store), runtime, Observer())
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_a_game_gives_one_answer_however_it_is_run(game, runtime, one_worker, tmp_path):
-    config, clean, broken = SAMPLES[game](), Store(tmp_path / "clean"), Store(tmp_path / "broken")
-    planned = forecast(config, clean).shards
-    assert planned["to_solve"] == planned["total"] > 0
-    assert not clean.root.path.exists()
-
-    with pytest.raises(KeyboardInterrupt):
-        launch(Run(config.on(Flags(2)), broken), runtime, Interrupter())
-    (state,) = edgebook.status(results=broken.root)
-    assert (state.status, state.current) == ("interrupted", False)
-
-    resumed = launch(Run.resuming(config.name, broken, Flags(2)), runtime, Observer())
-    assert resumed.run_id == state.run_id
-    assert resumed.shards["reused"] >= 2
-
-    alone = launch(Run(config.on(Flags(1)), clean), one_worker, Observer())
-    assert contents(alone) == contents(resumed)
-    assert (
-        edgebook.query("SELECT count(DISTINCT worker) FROM shards", results=clean.root).item() == 1
-    )
-    assert forecast(config, clean).shards["to_solve"] == 0
+    return launch(Run(toy_config(**keys).on(Flags(2)), store), runtime)
 
 
 def test_prefect_records_a_task_for_each_stage(runtime, store):
@@ -119,7 +54,7 @@ def test_a_lasting_fault_stops_only_what_needs_that_shard(runtime, store, faults
     assert (current.run_id, current.current) == (good.run_id, True)
 
     (faults / f"{fault} 0,1").unlink()
-    resumed = launch(Run.resuming("toy", store, Flags(2)), runtime, Observer())
+    resumed = launch(*Run.resuming("toy", store, Flags(2)), runtime)
     assert resumed.shards == {"total": 9, "solved": 6, "reused": 3, "failed": 0}
     assert contents(resumed) == contents(good)
 
@@ -141,7 +76,7 @@ def test_resuming_a_fresh_run_stays_fresh(runtime, store, faults):
             Run(toy_config(faults=str(faults)).on(Flags(2)), store, fresh=True), runtime, Observer()
         )
     Path(faults / "raise 2,2").unlink()
-    assert launch(Run.resuming("toy", store, Flags(2)), runtime, Observer()).shards["solved"] == 1
+    assert launch(*Run.resuming("toy", store, Flags(2)), runtime).shards["solved"] == 1
 
 
 def test_rules_that_a_solver_refuses_are_bad_input_and_not_retried(runtime, store, faults):
@@ -149,3 +84,44 @@ def test_rules_that_a_solver_refuses_are_bad_input_and_not_retried(runtime, stor
     with pytest.raises(InputError, match="make no sense"):
         run_toy(runtime, store, faults=str(faults))
     assert edgebook.status()[0].failures[0].attempts == 1
+
+
+def test_a_shard_damaged_during_the_run_is_solved_again(runtime, store, caplog):
+    class Vandal(Observer):
+        def advance(self, progress):
+            if progress.shards_done == 1 and "damaged" not in caplog.text:
+                for path in store.shard_folder("toy").path.glob("*.parquet"):
+                    path.write_bytes(path.read_bytes().replace(b"\1" + bytes(7), b"\2" + bytes(7)))
+
+    run = launch(Run(toy_config().on(Flags(2)), store), runtime, Vandal())
+    assert contents(run) == contents(solve_here(toy_config(), Store("clean")))
+    assert "shard 0,0 was damaged during the run" in caplog.text
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (folder := tmp_path / "results").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "none", folder]).returncode:
+        pytest.skip("a small file system cannot be mounted without root")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@pytest.mark.parametrize(("done", "cause"), [(3, "no space is left in"), (9, "No space left")])
+def test_a_full_disk_loses_nothing(runtime, store, small_disk, done, cause):
+    class Filler(Observer):
+        def advance(self, progress):
+            if progress.shards_done == done:
+                with suppress(OSError):
+                    (small_disk / "ballast").write_bytes(bytes(2 << 20))
+
+    run_toy(runtime, store, start=3)
+    good = run_toy(runtime, store, start=2)
+    with pytest.raises(RunError, match=cause):
+        launch(Run(toy_config().on(Flags(2)), store), runtime, Filler())
+    assert edgebook.query("SELECT run_id FROM summary").item() == good.run_id
+
+    assert edgebook.gc().shard_files == 9  # on the full disk, and that makes room enough
+    resumed = launch(*Run.resuming("toy", store, Flags(2)), runtime)
+    assert resumed.shards["reused"] == done
+    assert contents(resumed) == contents(solve_here(toy_config(), Store("clean")))

@@ -2,8 +2,10 @@
 
 import json
 import os
+import random
 import signal
 import socket
+import time
 from pathlib import Path
 
 import httpx
@@ -13,7 +15,9 @@ import pytest
 import edgebook
 from flows.child import Child, _is_alive
 from pipeline.errors import EdgebookError, InputError
-from tests.helpers import command, start_command, wait_until
+from pipeline.store.folder import Store
+from tests import s3
+from tests.helpers import command, contents, snapshot, solve_here, start_command, wait_until
 
 
 @pytest.mark.parametrize(
@@ -62,16 +66,45 @@ def test_a_failed_run_exits_1_and_the_next_config_still_runs(faults):
 
 
 @pytest.mark.slow
-def test_the_users_prefect_server_is_used_when_there_is_one(faults):
+def test_the_users_prefect_server_gets_stages_logs_and_artifacts_but_no_secret(faults):
+    (faults / "blab 0,2").touch()
+    (faults / "raise 2,0").touch()
+    Path("good.toml").write_text("game = 'toy'")
     server = Child(
         "Prefect server", "flows.local_server", False, os.environ | {"DO_NOT_TRACK": "1"}
     )
+
+    def read(kind):
+        return httpx.post(f"{server.answer()}/{kind}/filter", trust_env=False).json()
+
     try:
-        assert command("run", "toy.toml", PREFECT_API_URL=server.answer())[0] == 0
-        (flow_run,) = httpx.post(f"{server.answer()}/flow_runs/filter", trust_env=False).json()
+        printed = command("run", "toy.toml", "good.toml", PREFECT_API_URL=server.answer())
+        wait_until(lambda: [run["name"] for run in read("task_runs")].count("publish") == 2, 30)
+        recorded = {kind: read(kind) for kind in ("flow_runs", "task_runs", "logs", "artifacts")}
     finally:
         server.stop()
-    assert (flow_run["state_type"], flow_run["parameters"]["name"]) == ("COMPLETED", "toy")
+    states = {run["parameters"]["name"]: run["state_type"] for run in recorded["flow_runs"]}
+    assert states == {"toy": "FAILED", "good": "COMPLETED"}
+    assert "diagonal 2: solving 3 shards" in [log["message"] for log in recorded["logs"]]
+    artifacts = {artifact["key"]: artifact["data"] for artifact in recorded["artifacts"]}
+    assert json.loads(artifacts["good-summary"])[0]["exact"] == "6"
+    assert "ArithmeticError: a lasting fault" in artifacts["toy-failed-2-0"]
+    assert "refused $AWS_SECRET_ACCESS_KEY" in artifacts["toy-failed-0-2"]
+    assert s3.SECRET not in repr([printed, recorded, snapshot("results")])
+
+
+@pytest.mark.slow
+def test_the_command_killed_at_random_moments_ends_in_the_same_tables():
+    chance, shards = random.Random(0), Path("results/shards/holdem")
+    for solved in (chance.randrange(1, 60), chance.randrange(90, 150), 169):
+        process = start_command("run", "holdem-bonus")
+        wait_until(lambda n=solved: len({f.name[:32] for f in shards.glob("*.parquet")}) >= n)
+        time.sleep(chance.random() / 10)
+        process.kill()
+        process.communicate()
+    assert contents(edgebook.resume("holdem-bonus")) == contents(
+        solve_here("holdem-bonus", Store("clean"))
+    )
 
 
 @pytest.mark.slow

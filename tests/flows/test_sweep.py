@@ -6,7 +6,6 @@ import pytest
 import edgebook
 from edgebook.cli import execute
 from flows.launch import launch
-from flows.runtime import Runtime
 from pipeline.config.cluster import Flags
 from pipeline.config.model import load_configs
 from pipeline.errors import InputError
@@ -15,12 +14,6 @@ from pipeline.run import Run
 from tests.helpers import solve_here, toy_config
 
 SWEEP = "game = 'toy'\n[sweep]\nside = '2..3'\nstart = [1, 10]\n"
-
-
-@pytest.fixture(scope="module")
-def runtime():
-    with Runtime() as shared:
-        yield shared
 
 
 def load(text=SWEEP, **overrides):

@@ -64,21 +64,11 @@ def test_fresh_writes_beside_the_old_files(store):
     assert before.items() <= snapshot(store.root.path).items()
 
 
-@pytest.mark.parametrize("harm", ["truncate", "flip", "remove"])
-def test_only_a_damaged_shard_is_solved_again(store, harm):
+def test_the_plan_says_why_a_shard_is_solved_again(store):
     solve_here(toy_config(), store)
-    path = shard_path(store, "1,1")
-    content = path.read_bytes()
-    path.write_bytes(
-        content[:-9]
-        if harm == "truncate"
-        else content[:20] + bytes([content[20] ^ 1]) + content[21:]
-    )
-    if harm == "remove":
-        path.unlink()
-    assert reasons(toy_config(), store) == ["file missing" if harm == "remove" else "file damaged"]
-    run = solve_here(toy_config(), store)
-    assert (run.shards["solved"], run.summary["answer"].exact) == (1, "6")
+    shard_path(store, "0,0").write_bytes(b"junk")
+    shard_path(store, "1,1").unlink()
+    assert reasons(toy_config(), store) == ["file damaged", "file missing"]
 
 
 def test_a_damaged_table_is_named_and_rebuilt(store):

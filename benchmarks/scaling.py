@@ -1,0 +1,61 @@
+"""What a second worker gains, and what the pipeline spends on each shard."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.empty import Empty
+from benchmarks.measure import Outcome, measure_run
+from flows.launch import launch
+from flows.runtime import Runtime
+from pipeline.config.model import restore_config
+from pipeline.games import GAMES
+from pipeline.progress import Observer
+from pipeline.run import Run
+from pipeline.store.folder import Store
+
+_PAYTABLES = 10  # of the game with a seen card, at 10 to 15 CPU-seconds each
+_FLAT = 1.25
+
+
+def outcomes(results: Path) -> Iterator[Outcome]:
+    yield from _second_worker(results)
+    yield _overhead(results)
+
+
+def _second_worker(results: Path) -> Iterator[Outcome]:
+    measure_run("holdem-bonus", results)  # compile
+    sweep = f"sweep.rules.ante.pays.flush=1..{_PAYTABLES}"
+    one, two = (
+        measure_run("holdem-bonus-exposed", results, sweep, f"cluster.workers={workers}")
+        for workers in (1, 2)
+    )
+    work_s, ratio = one.kernel_cpu_s, one.wall_s / two.wall_s
+    yield Outcome("the job is a minute or more of kernel work", f"{work_s:.0f} s", work_s >= 60)
+    measured = f"{ratio:.2f} times ({two.wall_s:.1f} s against {one.wall_s:.1f}, whole commands)"
+    yield Outcome("two workers: at least 1.8 times as fast as one", measured, ratio >= 1.8)
+
+
+def _overhead(results: Path) -> Outcome:
+    GAMES["empty"] = Empty.import_path()
+    with Runtime() as runtime:
+
+        def seconds(shards: int, attempt: int) -> float:
+            began, store = time.perf_counter(), Store(results / f"empty-{shards}-{attempt}")
+            run = Run(restore_config({"game": "empty", "name": "empty", "shards": shards}), store)
+            launch([run], runtime, Observer())
+            run.checked_result()
+            return time.perf_counter() - began
+
+        seconds(50, 0)  # start Prefect and Dask
+        fixed, few, many = (
+            statistics.median(seconds(shards, attempt) for attempt in range(5))
+            for shards in (1, 500, 5000)
+        )
+    few_ms, many_ms = 1000 * (few - fixed) / 499, 1000 * (many - fixed) / 4999
+    return Outcome(
+        f"overhead a shard: at 5,000 shards within {_FLAT} times that at 500",
+        f"{many_ms / few_ms:.2f} times ({many_ms:.2f} ms against {few_ms:.2f})",
+        many_ms <= _FLAT * few_ms,
+    )

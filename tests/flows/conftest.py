@@ -1,0 +1,9 @@
+import pytest
+
+from flows.runtime import Runtime
+
+
+@pytest.fixture(scope="module")
+def runtime():
+    with Runtime() as shared:
+        yield shared

@@ -1,0 +1,221 @@
+"""Clusters that are the user's: by address, with TLS, and by class."""
+
+import os
+import shutil
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import edgebook
+from pipeline.config.cluster import Flags
+from pipeline.config.model import load_config
+from pipeline.errors import InputError, RunError
+from pipeline.run import Run
+from pipeline.store.folder import Store
+from tests import clusters
+from tests.helpers import (
+    ROOT,
+    contents,
+    free_port,
+    launch,
+    solve_here,
+    start_command,
+    toy_config,
+    wait_until,
+)
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def address(port):
+    """Of a scheduler that cannot import the game."""
+    with clusters.scheduler(port, PYTHONPATH=""):
+        yield f"tcp://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def run_toy(runtime, store, faults):
+    def run(**cluster):
+        return launch(Run(load_config("toy.toml", {"cluster": cluster}), store), runtime)
+
+    return run
+
+
+@pytest.fixture
+def clean(tmp_path):
+    return contents(solve_here(toy_config(), Store(tmp_path / "clean")))
+
+
+def altered_copy(folder, file, old, new):
+    """A `PYTHONPATH` for a worker whose code differs."""
+    for package in ("kernels", "pipeline", "tests"):
+        shutil.copytree(ROOT / package, folder / package)
+    (folder / file).write_text((folder / file).read_text().replace(old, new, 1))
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("tests/toy.py", "revision = 1", "revision = 2"), "it has revision 2 of toy"),
+        (("kernels/deck.py", '"""', '"""Newer. '), "its edgebook is not this one"),
+        (("pipeline/__init__.py", '"""', 'import absent\n"""'), "cannot load this edgebook"),
+    ],
+)
+def test_a_worker_with_other_code_is_named_first(run_toy, address, tmp_path, change, cause):
+    with (
+        clusters.worker(address, PYTHONPATH=altered_copy(tmp_path / "other", *change)),
+        pytest.raises(RunError, match=rf"worker tcp://127.0.0.1:\d+ is unfit: .*{cause}"),
+    ):
+        run_toy(scheduler=address)
+    assert edgebook.status()[0].shards["solved"] == 0
+
+
+def test_a_worker_without_the_store_or_the_memory_is_named(runtime, store, address, bucket):
+    elsewhere = {"AWS_ENDPOINT_URL": "http://127.0.0.1:1", "AWS_MAX_ATTEMPTS": "1"}
+    flags = Flags(scheduler=address)
+    with clusters.worker(address, "--memory-limit", "1GB", **elsewhere):
+        with pytest.raises(RunError, match=r"cannot read the results .*Could not connect"):
+            launch(Run(toy_config().on(flags), Store(bucket)), runtime)
+        with pytest.raises(
+            RunError, match=r"it has 1\.0 GB of memory, and a shard needs about 1\.0 TB"
+        ):
+            launch(Run(toy_config(memory=10**12).on(flags), store), runtime)
+
+
+def test_workers_join_and_leave_and_an_unfit_one_is_left_out(
+    run_toy, address, faults, tmp_path, clean, caplog
+):
+    other = altered_copy(tmp_path / "other", "tests/toy.py", "revision = 1", "revision = 2")
+
+    def change_the_guard(stack):
+        with clusters.worker(address):
+            wait_until((faults / "waiting").exists)
+        (faults / "wait 1,1").unlink()
+        stack.enter_context(clusters.worker(address, PYTHONPATH=other))
+        wait_until(lambda: "is left out: it has revision 2" in caplog.text)
+        stack.enter_context(clusters.worker(address))
+
+    (faults / "wait 1,1").touch()
+    with ExitStack() as stack, ThreadPoolExecutor() as threads:
+        changing = threads.submit(change_the_guard, stack)
+        assert contents(run_toy(scheduler=address, wait_s=120)) == clean
+        changing.result()
+    assert edgebook.query("SELECT count(DISTINCT worker) FROM shards").item() == 2
+
+
+def test_a_shard_that_kills_the_users_workers_takes_no_other_with_it(run_toy, port, faults):
+    address = f"tcp://127.0.0.1:{port}"
+    (faults / "die 0,2").touch()
+    with (
+        clusters.scheduler(port, DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0"),
+        clusters.worker(address, threads=3),
+        pytest.raises(RunError, match="1 of 9 shards failed; 0,2: its worker died"),
+    ):
+        run_toy(scheduler=address)
+
+
+def test_a_lost_scheduler_ends_the_command_and_resume_finishes(port, faults, clean):
+    address = f"tcp://127.0.0.1:{port}"
+    (faults / "wait 1,1").touch()
+    with clusters.scheduler(port), clusters.worker(address):
+        process = start_command(
+            "run", "toy.toml", "--scheduler", address, "--set=cluster.wait_s=20"
+        )
+        wait_until((faults / "waiting").exists)
+    _, err = process.communicate(timeout=120)
+    assert process.returncode == 1
+    assert f"lost the Dask scheduler, then cannot reach the Dask scheduler at {address}" in err
+    assert "Traceback" not in err
+    (faults / "wait 1,1").unlink()
+    with clusters.scheduler(port), clusters.worker(address):
+        assert contents(edgebook.resume("toy")) == clean
+
+
+def test_no_scheduler_and_no_worker_are_named(run_toy, address):
+    with pytest.raises(RunError, match=r"cannot reach the Dask scheduler at 127\.0\.0\.1:1"):
+        run_toy(scheduler="127.0.0.1:1", wait_s=1)
+    with pytest.raises(RunError, match="no worker joined in 2 s"):
+        run_toy(scheduler=address, wait_s=2)
+
+
+def test_tls_from_a_profile(run_toy, port, clean):
+    from distributed import Security
+
+    keys = Security.temporary()
+    Path("cert.pem").write_text(keys.tls_ca_file)
+    Path("key.pem").write_text(keys.tls_client_key)
+    address = f"tls://127.0.0.1:{port}"
+    tls = ["--tls-ca-file=cert.pem", "--tls-cert=cert.pem", "--tls-key=key.pem", "--protocol=tls"]
+    Path("profiles.toml").write_text(
+        f"[lab]\nscheduler = '{address}'\n"
+        "tls = {ca_file = 'cert.pem', cert = 'cert.pem', key = 'key.pem'}"
+    )
+    with clusters.scheduler(port, *tls), clusters.worker(address, *tls):
+        assert contents(run_toy(profile="lab")) == clean
+        with pytest.raises(RunError, match="cannot reach"):
+            edgebook.run("toy.toml", fresh=True, scheduler=address, overrides={"cluster.wait_s": 1})
+
+
+def test_a_local_worker_is_held_to_its_memory_limit(run_toy, faults):
+    (faults / "hog 2,2").touch()
+    with pytest.raises(RunError, match=r"2,2: its worker died; it may have run out of memory"):
+        run_toy(workers=1, memory_limit="700MB")
+
+
+def test_a_class_with_its_own_tls(run_toy, clean):
+    arguments = {"n_workers": 0, "host": "127.0.0.1", "security": True}
+    arguments["dashboard_address"] = "127.0.0.1:0"
+    run = run_toy(**{"class": "distributed.LocalCluster", "arguments": arguments, "workers": 1})
+    assert contents(run) == clean
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("os.system", "not a Dask cluster class"),
+        ("distributed.NoCluster", "no attribute 'NoCluster'"),
+        ("tests.clusters.RefusingCluster", r"wrong password \*\*\* for me"),
+    ],
+)
+def test_a_class_that_cannot_start_says_why_but_no_secret(run_toy, name, cause):
+    with pytest.raises(InputError, match=cause):
+        run_toy(**{"class": name, "arguments": {"login": {"user": "me", "password": "hunter2"}}})
+
+
+def test_slurm_jobs_are_queued_and_cancelled_even_after_a_kill(faults, tmp_path):
+    """dask-jobqueue is real; `sbatch` and `scancel` start and end the job on this machine."""
+    scripts = {
+        "sbatch": 'cp "$1" job; setsid bash job >/dev/null 2>&1 </dev/null & echo $! | tee queued',
+        "scancel": 'kill -9 -- "-$1"; echo $1 > cancelled',
+    }
+    for name, script in scripts.items():
+        Path(name).write_text(f"#!/bin/bash\n{script}\n")
+        Path(name).chmod(0o755)
+    Path("profiles.toml").write_text(
+        "[slurm]\nclass = 'dask_jobqueue.SLURMCluster'\nworkers = 1\n[slurm.arguments]\n"
+        f"cores = 1\nmemory = '2GB'\npython = '{sys.executable}'\n"
+        "scheduler_options = {host = '127.0.0.1', dashboard_address = '127.0.0.1:0'}\n"
+        "worker_extra_args = ['--host 127.0.0.1', '--dashboard-address 127.0.0.1:0']"
+    )
+    (faults / "wait 2,2").touch()
+    path = f"{tmp_path}:{os.environ['PATH']}"
+    process = start_command("run", "toy.toml", "--profile", "slurm", PATH=path)
+    try:
+        wait_until((faults / "waiting").exists)
+    finally:
+        process.send_signal(signal.SIGKILL)
+    process.communicate()
+    wait_until(lambda: Path("cancelled").exists() and Path("cancelled").read_text(), 40)
+    assert Path("cancelled").read_text() == Path("queued").read_text()
+    assert edgebook.status()[0].shards["solved"] == 8

@@ -1,0 +1,184 @@
+"""What must hold of every registered game. Each fault ends in the tables of a clean run."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+
+import pytest
+
+import edgebook
+from flows.runtime import Runtime
+from pipeline.config.cluster import Flags
+from pipeline.errors import RunError
+from pipeline.forecast import forecast
+from pipeline.games import GAMES
+from pipeline.progress import Observer
+from pipeline.run import Run
+from pipeline.store.folder import Store
+from tests import clusters, s3, samples
+from tests.helpers import command, contents, free_port, launch, solve_here
+from tests.samples import SAMPLES, sabotaged
+
+pytestmark = pytest.mark.parametrize("game", GAMES)
+
+TWO = Flags(workers=2)
+
+
+@pytest.fixture(scope="module")
+def one_worker(runtime):
+    """Kept beside the other, so that neither cluster restarts for each game."""
+    with Runtime() as shared:
+        yield shared
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    @cache
+    def tables_of(game):
+        return contents(solve_here(SAMPLES[game](), Store(tmp_path_factory.mktemp("clean"))))
+
+    return tables_of
+
+
+@pytest.fixture(scope="module")
+def users_cluster(s3_endpoint):
+    """One worker with several threads, as `dask worker` has by default."""
+    address = f"tcp://127.0.0.1:{(port := free_port())}"
+    with (
+        clusters.scheduler(port),
+        clusters.worker(address, threads=3, AWS_ENDPOINT_URL=s3_endpoint),
+    ):
+        yield Flags(scheduler=address)
+
+
+class Interrupter(Observer):
+    def advance(self, progress):
+        if progress.shards_done >= 2:
+            raise KeyboardInterrupt
+
+
+def resumed(config, store, runtime):
+    (run,) = Run.resuming(config.name, store, TWO)
+    return launch(run, runtime)
+
+
+def test_one_answer_when_interrupted_and_on_any_number_of_workers(game, runtime, one_worker, clean):
+    config, alone, broken = SAMPLES[game](), Store("alone"), Store()
+    planned = forecast(config, alone).shards
+    assert planned["to_solve"] == planned["total"] > 0
+    assert not Path("alone").exists()
+
+    with pytest.raises(KeyboardInterrupt):
+        launch(Run(config.on(TWO), broken), runtime, Interrupter())
+    (state,) = edgebook.status()
+    assert (state.status, state.current) == ("interrupted", False)
+    edgebook.gc()
+    run = resumed(config, broken, runtime)
+    assert run.run_id == state.run_id
+    assert run.shards["reused"] >= 2
+    assert contents(run) == clean(game)
+
+    assert contents(launch(Run(config.on(Flags(1)), alone), one_worker)) == clean(game)
+    assert edgebook.query("SELECT count(DISTINCT worker) FROM shards", results="alone").item() == 1
+    assert forecast(config, alone).shards["to_solve"] == 0
+
+
+def test_damaged_shards_alone_are_solved_again_and_the_upkeep_agrees(game, store, clean):
+    config = SAMPLES[game]()
+    solve_here(config, store)
+    paths = [
+        store.shard_folder(game).path / f for f in store.current(config.name).shard_files().values()
+    ]
+    truncated, flipped, missing = random.Random(0).sample(paths, 3)
+    truncated.write_bytes(truncated.read_bytes()[:-9])
+    content = bytearray(flipped.read_bytes())
+    content[len(content) // 2] ^= 1
+    flipped.write_bytes(content)
+    missing.unlink()
+    assert len(edgebook.verify()[0].problems) == 3
+
+    run = solve_here(config, store)
+    assert (run.shards["solved"], contents(run)) == (3, clean(game))
+    assert edgebook.diff(config.name).same
+    assert edgebook.gc().shard_files == 2
+    assert edgebook.verify(recompute=8, seed=0)[0].problems == []
+    for table in store.current(config.name).tables:
+        assert (
+            not store.scan(store.current(config.name), table.name)
+            .select(table.key)
+            .collect()
+            .is_duplicated()
+            .any()
+        )
+
+
+@pytest.mark.slow
+def test_a_nightly_recomputation_agrees(game, store):
+    solve_here(SAMPLES[game](), store)
+    run = solve_here(SAMPLES[game](), store, fresh=True, nightly=True)
+    assert (run.status, run.shards["reused"]) == ("complete", 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", [samples.die, samples.kill_the_cluster])
+def test_a_run_outlives_a_worker_or_its_scheduler(game, runtime, store, clean, tmp_path, fault):
+    config = sabotaged(SAMPLES[game](), partial(samples.once, tmp_path / "struck", fault))
+    assert contents(launch(Run(config.on(TWO), store), runtime)) == clean(game)
+    assert (tmp_path / "struck").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", [samples.fail, samples.die])
+def test_a_shard_that_always_fails_is_the_only_one(game, runtime, store, clean, fault):
+    config = SAMPLES[game]()
+    with pytest.raises(RunError, match=r": 1 of \d+ shards failed"):
+        launch(Run(sabotaged(config, fault).on(TWO), store), runtime)
+    assert contents(resumed(config, store, runtime)) == clean(game)
+
+
+@pytest.mark.slow
+def test_a_kill_at_any_write_loses_nothing(game, store, clean):
+    config, crash = SAMPLES[game](), ["-m", "tests.crash", game]
+    writes = int(command("0", program=crash)[1])
+    published = store.current(config.name)
+    publishing = range(writes - len(published.tables), writes + 1)
+    points = [*random.Random(0).sample(range(2, publishing[0]), 1), publishing[1], writes]
+    for point in range(2, writes + 1, 2) if game == "toy" else points:
+        assert command(str(point), program=crash)[0] == -9
+        assert store.current(config.name) == published
+        (run,) = Run.resuming(config.name, store, Flags())
+        assert contents(solve_here(run, store)) == clean(game)
+        published = store.current(config.name)
+    edgebook.gc()
+    assert not list(Path("results").rglob("*.tmp"))
+    assert edgebook.verify()[0].ok
+
+
+@pytest.mark.slow
+def test_two_runs_at_once_beside_queries_and_gc(game, store, clean):
+    config = SAMPLES[game]()
+    solve_here(config, store)
+    table = max(store.current(config.name).tables, key=lambda table: table.rows)
+    schema = config.name.replace("-", "_")
+    sql = (
+        f"SELECT count(*), (SELECT count(DISTINCT run_id) FROM summary) FROM {schema}.{table.name}"
+    )
+    with ThreadPoolExecutor() as threads:
+        both = [threads.submit(command, "0", program=["-m", "tests.crash", game]) for _ in range(2)]
+        while not all(run.done() for run in both):
+            assert edgebook.query(sql).row(0) == (table.rows, 1)
+            edgebook.gc(keep=2)
+    assert [run.result()[0] for run in both] == [0, 0]
+    assert contents(solve_here(config, store)) == clean(game)
+    assert all(edgebook.verify(run.run_id)[0].ok for run in edgebook.status(config.name))
+
+
+@pytest.mark.slow
+def test_on_the_users_cluster_with_a_bucket(game, runtime, users_cluster, bucket, clean):
+    store = Store(bucket)
+    run = launch(Run(SAMPLES[game]().on(users_cluster), store), runtime)
+    assert contents(run) == clean(game)
+    assert edgebook.verify(results=bucket, recompute=2)[0].ok
+    manifest = (store.run_folder(run.name, run.run_id) / "manifest.json").read_bytes().decode()
+    assert not any(s3.ENVIRONMENT[key] in manifest for key in s3.ENVIRONMENT if "KEY" in key)

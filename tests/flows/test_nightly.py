@@ -1,0 +1,151 @@
+import json
+import signal
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+import edgebook
+from flows.child import _is_alive
+from flows.nightly import recompute
+from pipeline.config.cluster import Flags
+from pipeline.errors import InputError, RunError
+from pipeline.progress import Observer
+from pipeline.upkeep.nightly_list import read_list
+from tests.helpers import command, contents, solve_here, start_command, wait_until
+
+
+@pytest.fixture
+def night(runtime, store, faults):
+    def run(**settings):
+        Path("list.toml").write_text("configs = ['toy.toml']")
+        wanted = read_list("list.toml", settings, Flags(workers=1))
+        return recompute(wanted, store, runtime, Observer())
+
+    return run
+
+
+def outcomes(night):
+    return [run.outcome for run in night.runs]
+
+
+def test_it_recomputes_everything_and_keeps_the_disk_bounded(night, store):
+    nights = [night(keep=2, history=3) for _ in range(4)]
+    assert [outcomes(one) for one in nights] == [["first"], ["agreed"], ["agreed"], ["agreed"]]
+    assert nights[3].runs[0].compared_with == nights[2].runs[0].run_id
+    assert edgebook.query("SELECT solved, reused FROM runs").rows() == [(9, 0)] * 2
+    assert len(store.shard_folder("toy").children()) == 18
+    assert edgebook.query("SELECT night FROM nightly")["night"].to_list() == [
+        one.night for one in nights[1:]
+    ]
+
+
+def test_it_removes_no_run_of_another_name(night, store):
+    for start in (5, 6):
+        solve_here("toy.toml", store, {"name": "mine", "start": start})
+    night(keep=1)
+    assert len(edgebook.status("mine")) == 2
+
+
+def test_drift_is_recorded_and_never_published(night, store, faults):
+    shard = "2,2"
+    details = ["answer was 6.0 (6) and is 7.0 (7)", "cells: 1 row changed, 1 decision changed"]
+    good = solve_here("toy.toml", store)
+    (faults / f"lie {shard}").touch()
+    drifted = [night(keep=1) for _ in range(2)][-1]
+    assert (drifted.ok, outcomes(drifted), drifted.runs[0].details) == (False, ["drift"], details)
+    assert edgebook.query("SELECT run_id FROM summary").item() == good.run_id
+    assert edgebook.query("SELECT DISTINCT details FROM nightly").item() == "; ".join(details)
+    assert len(edgebook.status("toy")) == 2
+    assert not edgebook.diff("toy", drifted.runs[0].run_id).same
+
+    with pytest.raises(RunError, match="drift"):
+        edgebook.resume("toy")
+    (faults / f"lie {shard}").unlink()
+    store.shard_folder("toy").delete([store.current("toy").shard_files()[shard]])
+    assert contents(solve_here("toy.toml", store))["cells"] == contents(good)["cells"]
+
+
+def test_a_table_can_drift_while_the_figures_agree(night, store, faults):
+    Path("toy.toml").write_text(Path("toy.toml").read_text() + "\nhalve_below = 4")
+    solve_here("toy.toml", store)
+    (faults / "lie 2,2").touch()  # 6 and 7 both halve to 3
+    assert night().runs[0].details == ["cells: 1 row changed, 1 decision changed"]
+
+
+def test_changed_rules_are_not_drift(night, store):
+    solve_here("toy.toml", store, {"start": 2})
+    (run,) = night().runs
+    assert (run.ok, run.outcome, run.details) == (True, "rules changed", ["start was 2 and is 1"])
+
+
+def test_one_failure_stops_no_other(night, faults):
+    (faults / "raise 1,1").touch()
+    Path("sweep.toml").write_text("game = 'toy'\n[sweep]\nside = [1, 2]")
+    found = night(configs=["missing.toml", "toy.toml", "./toy.toml", "sweep.toml"])
+    assert outcomes(found) == ["failed", "failed", "failed", "first", "first"]
+    assert "a lasting fault" in found.runs[1].details[0]
+
+
+def test_the_bundled_list_has_only_bundled_configs(cli):
+    Path("list.toml").write_text(cli("configs", "nightly")[1])
+    settings = read_list("list.toml", {}, Flags()).settings
+    assert settings == read_list(None, {}, Flags()).settings
+    assert set(settings.configs) <= set(edgebook.configs())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("configs = []", "list.toml:1: configs: should not be empty"),
+        ("configs = 'pig'\nkeep = 0", "list.toml:2: keep"),
+        ("configs = 'pig'\ncron = 'nightly'", "should be a schedule"),
+        ("configs = 'pig'\ncron = '0 0 30 2 *'", "should be a schedule"),
+        ("configs = 'pig'\ntimezone = 'Mars'", "should be a zone"),
+        ("configs = 'pig'\n[cluster]\nprofile = 'lab'", "no profile is named"),
+        ("game = 'pig'", "is a game's config"),
+    ],
+)
+def test_a_bad_list_is_refused(text, cause):
+    Path("list.toml").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        edgebook.nightly("list.toml")
+    assert not Path("results").exists()
+
+
+@pytest.mark.slow
+def test_the_command_exits_1_on_drift_in_a_bucket(bucket, faults, monkeypatch):
+    monkeypatch.setenv("EDGEBOOK_RESULTS", bucket)
+    exit_status, out, _ = command("nightly", "--set", "configs=toy.toml", "--json")
+    assert (exit_status, json.loads(out)["ok"]) == (0, True)
+    (faults / "lie 2,2").touch()
+    exit_status, out, _ = command("nightly", "--set", "configs=toy.toml")
+    assert exit_status == 1
+    assert "answer was 6.0 (6) and is 7.0 (7)" in out
+
+
+@pytest.mark.slow
+def test_a_schedule_really_fires_and_nothing_outlives_the_command():
+    Path("list.toml").write_text("configs = 'piglet'\ncron = '* * * * * */5'")
+    hurry = {
+        "PREFECT_RUNNER_POLL_FREQUENCY": "1",
+        "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "1",
+    }
+    process = start_command("nightly", "list.toml", "--serve", "--workers", "1", **hurry)
+    try:
+        page = next(line for line in process.stderr if "serving" in line).split()[-1]
+        assert "<html" in httpx.get(page, trust_env=False, follow_redirects=True).text.lower()
+
+        def finished():
+            runs = httpx.post(f"{page}/api/flow_runs/filter", trust_env=False, timeout=60).json()
+            return sum(run["state_type"] == "COMPLETED" for run in runs) >= 2  # it and its config's
+
+        wait_until(finished, 180, every_s=1)
+        family = psutil.Process(process.pid).children(recursive=True)
+    finally:
+        process.send_signal(signal.SIGTERM)
+    _, err = process.communicate(timeout=60)
+    wait_until(lambda: not any(map(_is_alive, family)), 10)
+    assert "Traceback" not in err
+    assert edgebook.query("SELECT name, outcome FROM nightly").row(0) == ("piglet", "first")

@@ -1,0 +1,136 @@
+import os
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import edgebook
+from pipeline.config.cluster import Flags
+from pipeline.config.model import load_configs
+from pipeline.job import perform
+from pipeline.run import Run
+from pipeline.store.leases import collecting
+from tests.helpers import finish_here, snapshot, solve_here, toy_config
+
+
+def shard_files(store):
+    return store.shard_folder("toy").children()
+
+
+def solve_stages(run, count):
+    stages = run.stages()
+    for _ in range(count):
+        for job in next(stages).jobs:
+            run.record(job, perform(job), 1)
+
+
+def test_only_what_no_kept_run_needs_is_removed(any_store):
+    first, second, third = (solve_here(toy_config(start=n), any_store) for n in (1, 2, 3))
+    solve_here(toy_config(name="other", start=1), any_store)
+    before = any_store.root.files()
+    foreseen = edgebook.gc(dry_run=True)
+    assert any_store.root.files() == before
+    assert foreseen.bytes > 0
+
+    assert edgebook.gc(keep=2).runs == [f"toy@{first.run_id}"]
+    assert len(shard_files(any_store)) == 27  # `other` needs the first run's
+    assert edgebook.gc().runs == [f"toy@{second.run_id}"]
+    assert (
+        sum(f.bytes for f in before) - sum(f.bytes for f in any_store.root.files())
+        == foreseen.bytes
+    )
+    assert any_store.run_ids("toy") == [third.run_id]
+    assert [verdict.ok for verdict in edgebook.verify()] == [True, True]
+
+
+def test_an_unfinished_run_can_still_be_resumed(store):
+    solve_here(toy_config(), store)
+    for start in (2, 3):
+        run = Run(toy_config(start=start), store)
+        run.begin()
+        solve_stages(run, 2)
+        run.abandon(KeyboardInterrupt())
+    assert (edgebook.gc().shard_files, len(store.run_ids("toy"))) == (3, 2)
+    assert Run.resuming("toy", store, Flags())[0].ledger.counts["reused"] == 3
+
+
+def test_a_running_job_keeps_what_it_wrote_reused_or_may_yet_reuse(any_store):
+    solve_here(toy_config(side=4, halve_below=2), any_store)
+    running = Run(toy_config(side=5, halve_below=2), any_store)
+    running.begin()
+    solve_stages(running, 1)
+    solve_here(toy_config(side=1, start=9), any_store)  # supersedes both
+    assert len(edgebook.gc().runs) == 1
+    assert finish_here(running).summary["answer"].exact == "1"
+    assert edgebook.verify(f"toy@{running.manifest.run_id}")[0].ok
+
+
+def test_a_run_planned_before_gc_solves_what_gc_took(any_store):
+    solve_here(toy_config(), any_store)
+    planned = Run(toy_config(title="again"), any_store)
+    solve_here(toy_config(start=2), any_store)
+    assert edgebook.gc().shard_files == 9
+    planned.begin()
+    assert finish_here(planned).shards["solved"] == 9
+
+
+def test_a_run_waits_for_a_gc_that_has_not_seen_it(any_store):
+    solve_here(toy_config(), any_store)
+    run = Run(toy_config(title="again"), any_store)
+    beginning = threading.Thread(target=run.begin)
+    with collecting(any_store):
+        beginning.start()
+        time.sleep(0.5)
+        assert beginning.is_alive()
+        any_store.shard_folder("toy").delete(shard_files(any_store)[:2])
+    beginning.join()
+    assert finish_here(run).shards["solved"] == 2
+
+
+def test_a_killed_gc_holds_no_one_up(store):
+    solve_here(toy_config(), store)
+    (store.root / f".gc-0-{time.time() - 1:.0f}-1-1-elsewhere").write_bytes(b"")
+    assert solve_here(toy_config(start=2), store).status == "complete"
+    edgebook.gc()
+    assert store.root.children() == ["runs", "shards"]
+
+
+def test_leftovers_go_and_the_users_own_files_stay(store):
+    solve_here(toy_config(), store)
+    mine = ["notes.txt", "shards/toy/notes.parquet", "runs/toy/notes.txt"]
+    claimed = [f"runs/toy/2000010{day}T000000_000000/.claim" for day in (1, 2)]
+    for file in (*mine, *claimed, "shards/toy/.0123456789abcdef.tmp"):
+        (store.root.path / file).parent.mkdir(exist_ok=True)
+        (store.root.path / file).touch()
+    os.utime(store.root.path / claimed[0], (0, 0))
+    removal = edgebook.gc()
+    assert (removal.runs, removal.shard_files) == (["toy@20000101T000000_000000"], 1)
+    assert all((store.root.path / file).exists() for file in (*mine, claimed[1]))
+
+
+def test_a_damaged_manifest_makes_it_spare_every_shard(store, caplog):
+    run = solve_here(toy_config(), store)
+    (store.run_folder("toy", run.run_id) / "manifest.json").write_bytes(b"{")
+    before = snapshot("results")
+    assert edgebook.gc().bytes == 0
+    assert snapshot("results") == before
+    assert "no shard is removed" in caplog.text
+
+
+def test_an_unfinished_sweep_keeps_its_earlier_version(store):
+    Path("grid.toml").write_text("game = 'toy'\n[sweep]\nside = [2, 3]")
+    for config in [*load_configs("grid.toml"), load_configs("grid.toml", {"start": 2})[0]]:
+        solve_here(config, store)
+    assert edgebook.gc().runs == []
+    assert edgebook.query("SELECT value FROM grid.summary ORDER BY 1").rows() == [(2,), (6,)]
+
+
+@pytest.mark.parametrize("keep", [0, -1])
+def test_the_current_run_cannot_be_removed(cli, keep):
+    assert cli("gc", f"--keep={keep}")[0] == 2
+
+
+def test_an_empty_folder_stays_empty(cli):
+    assert cli("gc") == (0, "Nothing to remove; 0 runs kept.\n", "")
+    assert not Path("results").exists()

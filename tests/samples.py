@@ -1,0 +1,56 @@
+"""A quick config of every registered game, and a way to make any game's solver misbehave."""
+
+import os
+import signal
+from copy import copy
+from dataclasses import replace
+from functools import partial
+
+from pipeline.config.model import load_config
+from tests.helpers import toy_config
+
+SAMPLES = {
+    "dice": lambda: load_config(
+        "dice-simultaneous",
+        {"rules.dice": "d3 d4 d6 d8", "rules.limit": 12, "rules.passing": False},
+    ),
+    "holdem": lambda: load_config(
+        "holdem-bonus", {"output.strategy": "flop", "output.hands": "AA"}
+    ),
+    "pig": lambda: load_config("pig-lost-bank", {"rules.target": 40, "policies.a": "turn > 9"}),
+    "toy": lambda: toy_config(side=4, halve_below=4),
+}
+
+
+def sabotaged(config, fault):
+    """The first shard of the last planned stage calls `fault` before it is solved."""
+    game, victim = copy(config.game), config.game.plan(config.spec).stages[-1].shards[0]
+    game.solver = partial(_solver, config.game, victim.task, fault)
+    return replace(config, game=game)
+
+
+def _solver(game, victim, fault):
+    def solve(task, inputs):
+        if task == victim:
+            fault()
+        return game.solver()(task, inputs)
+
+    return solve
+
+
+def fail():
+    raise ArithmeticError("a lasting fault")
+
+
+def die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def kill_the_cluster():
+    os.killpg(0, signal.SIGKILL)
+
+
+def once(marker, fault):
+    if not marker.exists():
+        marker.touch()
+        fault()
