@@ -43,12 +43,11 @@ def measure_run(config: str, results: Path, *settings: str) -> Cost:
             time.sleep(0.05)
         if command.returncode:
             raise SystemExit(f"{config} failed")
-        runs = list(map(json.loads, command.stdout))  # several, for a sweep
-    sql = f"SELECT DISTINCT worker FROM shards WHERE run_id = '{runs[0]['run_id']}'"
+        run = json.load(command.stdout)
+    sql = f"SELECT DISTINCT worker FROM shards WHERE run_id = '{run['run_id']}'"
     workers = edgebook.query(sql, results=results)["worker"]
     worker_bytes = max(peaks[int(worker.rpartition(":")[2])] for worker in workers)
-    kernel_cpu_s = sum(run["kernel_cpu_s"] for run in runs)
-    return Cost(kernel_cpu_s, runs[0]["wall_s"], worker_bytes, peaks[command.pid])
+    return Cost(run["kernel_cpu_s"], run["wall_s"], worker_bytes, peaks[command.pid])
 
 
 def speed_up(what: str, baseline_s: float, ours_s: float, target: float) -> Outcome:
