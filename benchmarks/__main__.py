@@ -4,12 +4,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import dice, holdem, pig, scaling
+from benchmarks import dice, draw, holdem, pig, scaling
 
 BENCHMARKS = {
     "holdem": holdem.outcomes,
     "pig": pig.outcomes,
     "dice": dice.outcomes,
+    "draw": draw.outcomes,
     "scaling": scaling.outcomes,
 }
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pipeline.catalogue import TableInfo
     from pipeline.figures import Advice
     from pipeline.forecast import Forecast
+    from pipeline.odds.answer import Odds
     from pipeline.result import RunResult
     from pipeline.run import Run
     from pipeline.status import RunState
@@ -121,6 +122,29 @@ def advise(
     from pipeline.advice import advise
 
     return advise(name, _store(results), position, overrides or {})
+
+
+def odds(
+    hand: object,
+    *,
+    hold: object = None,
+    board: object = None,
+    against: object = None,
+    seen: object = None,
+    pot: object = None,
+    price: object = None,
+    paid: object = None,
+    dealer: object = None,
+    own_deck: bool = False,
+    price_to_pot: bool = False,
+) -> Odds:
+    """The exact chances of a draw or hold'em hand. Cards are text, or lists of text."""
+    from pipeline.odds.answer import answer
+    from pipeline.odds.question import read_question
+
+    cards = {"hold": hold, "board": board, "against": against, "seen": seen, "dealer": dealer}
+    chips = {"pot": pot, "price": price, "paid": paid, "price_to_pot": price_to_pot}
+    return answer(read_question(hand, cards | chips | {"own_deck": own_deck}))
 
 
 def verify(

@@ -62,3 +62,15 @@ def distinct_deals(
         idle_swaps *= equal_twins
     chosen = np.flatnonzero(canonical)
     return deals.take(chosen, axis=0), np.uint8(swaps) // idle_swaps.take(chosen)
+
+
+def multisets(kinds: int, size: int) -> NDArray[np.int64]:
+    """[multiset, position]: each choice of `size` kinds with repeats, in colexicographic order."""
+    return combinations(kinds + size - 1, size) - np.arange(size)
+
+
+@cache
+def multiset_counts(kinds: int, size: int) -> NDArray[np.int64]:
+    """[multiset, kind]: how many of that kind each of `multisets` has."""
+    counts: NDArray[np.int64] = (multisets(kinds, size)[..., None] == np.arange(kinds)).sum(axis=1)
+    return counts

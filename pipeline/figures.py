@@ -1,5 +1,6 @@
 """Numbers as edgebook reports them: exact, or with a method and an error bound."""
 
+import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -25,6 +26,13 @@ class Figure:
 
 def exact_figure(metric: str, value: Fraction | int, unit: str, meaning: str) -> Figure:
     return Figure(metric, float(value), str(value), unit, "exact", 0.0, meaning)
+
+
+def std_dev_figure(variance: Fraction, unit: str) -> Figure:
+    value, meaning = math.sqrt(variance), "the standard deviation of one hand's result"
+    return Figure(
+        "std_dev", value, None, unit, "square root of the exact variance", math.ulp(value), meaning
+    )
 
 
 def is_percentage(unit: str) -> bool:

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from pipeline.store.reader import ShardReader
 
     Solver = Callable[[Any, ShardReader], pa.Table]
-    Tables = Callable[[str], pl.LazyFrame]
+
+Tables = Callable[[str], "pl.LazyFrame"]
 
 
 @dataclass(frozen=True)

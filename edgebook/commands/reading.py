@@ -9,6 +9,7 @@ from cyclopts import Parameter
 from edgebook import api
 from edgebook.commands.options import Json, Results, Settings, overrides_of, print_json
 from edgebook.terminal import reports
+from edgebook.terminal.odds_report import show_odds
 
 
 def query(
@@ -67,3 +68,54 @@ def advise(
 
     advice = advise(name, Store(results), position, overrides_of(settings))
     print_json(asdict(advice)) if json else reports.show_advice(advice)
+
+
+def odds(
+    hand: str,
+    /,
+    *,
+    hold: str | None = None,
+    board: str | None = None,
+    against: str | None = None,
+    seen: str | None = None,
+    pot: str | None = None,
+    price: str | None = None,
+    paid: str | None = None,
+    dealer: str | None = None,
+    own_deck: bool = False,
+    price_to_pot: bool = False,
+    json: Json = False,
+) -> None:
+    """Give the exact chances of a draw or hold'em hand, allowing for seen cards.
+
+    Parameters
+    ----------
+    hand
+        Five cards for draw, or two for hold'em, as in "As 9s 6s 3s Kd".
+    hold
+        Draw: the cards to keep; "" draws five. Without it, the sensible holds are compared.
+    board
+        Hold'em: three to five cards.
+    against
+        Hold'em: an opponent's two cards.
+    seen
+        Other cards that are out of the deck.
+    pot
+        Draw: what the better hand takes. With --price and --paid, values keeping, each swap of one
+        card and surrendering.
+    price
+        What a swap costs.
+    paid
+        Your chips that are already in the pot.
+    dealer
+        The dealer's face-up cards.
+    own_deck
+        The dealer's cards come from another deck.
+    price_to_pot
+        A swap's price joins the pot.
+    """
+    answer = api.odds(
+        hand, hold=hold, board=board, against=against, seen=seen, pot=pot, price=price, paid=paid,
+        dealer=dealer, own_deck=own_deck, price_to_pot=price_to_pot,
+    )  # fmt: skip
+    print_json(answer.as_json()) if json else show_odds(answer)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernels.deck import CARDS, distinct_deals, ranks_by_suit
-from kernels.evaluator import CATEGORY_SHIFT
 from kernels.holdem import FLOP, RIVER, TURN
 from kernels.holdem.board_types import in_rank_view
 from kernels.holdem.boards import locate, sum_at
 from kernels.holdem.views import View, stack, views_of
+from kernels.ranking import CATEGORY_SHIFT
 
 
 class ByBoard(NamedTuple):

@@ -7,11 +7,11 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from kernels.deck import CARDS
-from kernels.evaluator import CATEGORIES, CATEGORY_SHIFT
 from kernels.holdem import RIVER
 from kernels.holdem.lines import LINE_BITS, river_lines
 from kernels.holdem.views import Changes, views_of
 from kernels.jit import kernel
+from kernels.ranking import CATEGORIES, CATEGORY_SHIFT
 
 _EVEN_LINES = 0x0000_FFFF_0000_FFFF
 

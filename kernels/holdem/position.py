@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernels.deck import CARD_BIT, CARDS, card_set
-from kernels.evaluator import CATEGORIES, CATEGORY_SHIFT, strength
+from kernels.evaluator import strength
 from kernels.holdem import FLOP, LOSE, RIVER, TIE, WIN
 from kernels.jit import kernel
+from kernels.ranking import CATEGORIES, CATEGORY_SHIFT
 
 
 def count_from(hand: Sequence[int], board: Sequence[int], seen: int | None) -> NDArray[np.int64]:

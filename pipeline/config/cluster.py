@@ -10,8 +10,9 @@ import platformdirs
 from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, model_validator
 
 from pipeline.config.document import Document
-from pipeline.config.section import Section, SectionError, Whole, plain_word, validate
+from pipeline.config.section import Section, SectionError, Whole, validate
 from pipeline.errors import InputError, suggest
+from pipeline.notation.words import plain_word
 
 MAX_LOCAL_WORKERS = 256
 PROFILES_FILE = "profiles.toml"

@@ -1,19 +1,14 @@
 """The base of every validated table of keys, and its errors in the user's words."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from pipeline.errors import InputError, suggest
+from pipeline.notation.words import plain_word
 
 KeyPath = tuple[str, ...]
-
-
-def plain_word(text: str) -> str:
-    """`Full House` and `full-house` are both `full_house`."""
-    return re.sub(r"[\s_-]+", "_", text.strip().lower())
 
 
 def _as_word(value: object) -> object:

@@ -9,9 +9,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from pipeline.config.section import KeyPath, SectionError, plain_word
+from pipeline.config.section import KeyPath, SectionError
 from pipeline.errors import InputError
 from pipeline.notation.dice import RUN, parse_run
+from pipeline.notation.words import plain_word
 from pipeline.store.names import MAX_BYTES, sql_name
 
 MAX_POINTS = 500

@@ -7,6 +7,7 @@ from pipeline.game import Game
 
 GAMES = {
     "dice": "pipeline.games.dice:Dice",
+    "draw": "pipeline.games.draw:Draw",
     "holdem": "pipeline.games.holdem:Holdem",
     "pig": "pipeline.games.pig:Pig",
 }

@@ -3,9 +3,6 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import Annotated
-
-from pydantic import PlainSerializer, PlainValidator
 
 from pipeline.errors import InputError
 
@@ -16,7 +13,7 @@ _NUMBER = r"(\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})"
 _AMOUNT = re.compile(rf"([-+\u2212]?){_NUMBER}(?:\s*(?::|/|-?to-?)\s*{_NUMBER}|x)?", re.ASCII)
 
 
-def parse_amount(typed: object) -> Fraction:
+def parse_amount(typed: object, most: int = MAX_AMOUNT) -> Fraction:
     text = format(Decimal(repr(float(typed))), "f") if isinstance(typed, float) else str(typed)
     parts = _AMOUNT.fullmatch(" ".join(text.lower().split()))
     if not parts or not (stake := Fraction(parts[3] or 1)):
@@ -24,8 +21,8 @@ def parse_amount(typed: object) -> Fraction:
     amount = Fraction(parts[2]) / stake
     if amount and parts[1] not in ("", "+"):
         raise InputError(f"cannot be negative, and is {text}")
-    if amount > MAX_AMOUNT:
-        raise InputError(f"{text} is past the limit of {MAX_AMOUNT:,}")
+    if amount > most:
+        raise InputError(f"{text} is past the limit of {most:,}")
     if amount.denominator > MAX_DENOMINATOR:
         raise InputError(f'{text} is too fine; write a fraction such as "4/3"')
     return amount
@@ -34,6 +31,3 @@ def parse_amount(typed: object) -> Fraction:
 def amount_text(amount: Fraction) -> str:
     """`2`, `1.5` or `4/3`."""
     return f"{float(amount):.10g}" if 10**4 % amount.denominator == 0 else str(amount)
-
-
-Amount = Annotated[Fraction, PlainValidator(parse_amount), PlainSerializer(str, return_type=str)]

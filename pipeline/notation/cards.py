@@ -3,26 +3,28 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated
-
-from pydantic import PlainValidator
 
 from pipeline.errors import InputError
 
 RANK_LETTERS = "23456789TJQKA"
 SUIT_LETTERS = "shdc"
+RANK_WORDS = "deuce three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+RANK_PLURALS = [f"{word}es" if word == "six" else f"{word}s" for word in RANK_WORDS]
 CARD_NAMES = [rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS]
+JOKER = len(CARD_NAMES)
+NAMES_WITH_JOKER = [*CARD_NAMES, "Jk"]
 
 # Suit signs, and the selectors that phones put after them.
 _SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", 2 * SUIT_LETTERS, "\ufe0e\ufe0f")
 _SEPARATORS = re.compile(r"""[\s,;/|\-\[\](){}'"\u200b\ufeff]+""")
-_CARDS = {name.lower(): card for card, name in enumerate(CARD_NAMES)}
+_CARDS = {name.lower(): card for card, name in enumerate(NAMES_WITH_JOKER)}
 
 
-def parse_cards(typed: object) -> tuple[int, ...]:
+def parse_cards(typed: object, *, joker: bool = False) -> tuple[int, ...]:
     if isinstance(typed, list | tuple):
         typed = " ".join(map(str, typed))
     text = unicodedata.normalize("NFKC", str(typed)).translate(_SIGNS)
+    text = re.sub("joker|jkr|\U0001f0cf", " Jk ", text, flags=re.IGNORECASE)
     cards: list[int] = []
     for word in _SEPARATORS.split(text):
         for token in re.findall(r"10.?|..?", word):
@@ -32,13 +34,12 @@ def parse_cards(typed: object) -> tuple[int, ...]:
                 raise InputError(
                     f"{unknown!r} is not a card; write a rank and a suit, as in As or 10d"
                 )
+            if card == JOKER and not joker:
+                raise InputError("there is no joker in this deck")
             if card in cards:
-                raise InputError(f"{CARD_NAMES[card]} is given twice")
+                raise InputError(f"{NAMES_WITH_JOKER[card]} is given twice")
             cards.append(card)
     return tuple(cards)
-
-
-Cards = Annotated[tuple[int, ...], PlainValidator(parse_cards)]
 
 
 def require_distinct(options: Mapping[str, Sequence[int]]) -> None:
@@ -46,8 +47,21 @@ def require_distinct(options: Mapping[str, Sequence[int]]) -> None:
     for option, cards in options.items():
         for card in cards:
             if holder.setdefault(card, option) != option:
-                raise InputError(f"{CARD_NAMES[card]} is in both {holder[card]} and {option}")
+                raise InputError(f"{NAMES_WITH_JOKER[card]} is in both {holder[card]} and {option}")
 
 
 def cards_text(cards: Iterable[int]) -> str:
-    return " ".join(CARD_NAMES[card] for card in cards)
+    return " ".join(NAMES_WITH_JOKER[card] for card in cards)
+
+
+def require_held(hand: Sequence[int], hold: Sequence[int], hand_key: str, hold_key: str) -> None:
+    if stray := [card for card in hold if card not in hand]:
+        verb = "is" if len(stray) == 1 else "are"
+        raise InputError(f"{cards_text(stray)} {verb} in {hold_key} but not in {hand_key}")
+
+
+def require_left(unseen: int, wanted: int) -> None:
+    if unseen < wanted:
+        raise InputError(
+            f"too many cards are seen: {wanted} must be drawn, and --seen leaves {unseen}"
+        )

@@ -1,6 +1,6 @@
 """The names of poker hands."""
 
-from pipeline.config.section import plain_word
+from pipeline.notation.words import plain_word
 
 CATEGORY_NAMES = [
     "high_card",

@@ -64,6 +64,7 @@ def test_a_script_needs_no_main_guard_and_can_run_again_under_an_event_loop():
         ["status"],
         ["query", "FROM toy.cells"],
         ["advise", "holdem-bonus", "--hand", "AsKs", "--board", "2d 3d 4d"],
+        ["odds", "As Ks"],
         ["plan", "holdem-bonus"],
         ["run", "toy.toml"],
         ["run", "toy.toml", "--set", "title=only the title is new"],

@@ -6,7 +6,8 @@ import pytest
 from phevaluator import evaluate_cards
 
 from kernels.deck import CARD_BIT, card_set, combinations
-from kernels.evaluator import CATEGORY_SHIFT, FLUSH, TWO_PAIR, strength
+from kernels.evaluator import strength
+from kernels.ranking import CATEGORY_SHIFT, FLUSH, TWO_PAIR
 from pipeline.notation.cards import CARD_NAMES, parse_cards
 
 

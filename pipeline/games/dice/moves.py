@@ -15,6 +15,7 @@ from pipeline.games.dice.blocks import StoredBlocks, chunk_positions
 from pipeline.games.dice.plan import Layout, chunks
 from pipeline.games.dice.spec import dice_text, move_text
 from pipeline.games.dice.tables import MOVE, POSITION, with_exact
+from pipeline.ratios import ratio_columns
 from pipeline.store.reader import ShardReader
 
 _LABELS = (
@@ -91,15 +92,7 @@ def _ratios(
         }
     mixed = np.flatnonzero([type(n) is Fraction for n in above] if above.dtype == object else [])
     fractions = [above[n] / int(below[n]) for n in mixed]
-    whole = above.astype(np.int64)
-    common = np.gcd(whole, below)
-    parts = pl.DataFrame({"above": whole // common, "below": below // common})
-    text = parts.select(
-        pl.concat_str(
-            "above", pl.when(pl.col("below") > 1).then("below"), separator="/", ignore_nulls=True
-        )
-    )
-    floats, texts = pl.Series(whole / below), text.to_series()
+    floats, texts = ratio_columns(name, exact_name, above.astype(np.int64), below)
     if fractions:
         floats, texts = (
             floats.scatter(mixed, list(map(float, fractions))),

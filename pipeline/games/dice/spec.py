@@ -7,10 +7,11 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from kernels.dice import rules as kernel
-from pipeline.config.section import Section, SectionError, Sql, Whole, Word, plain_word, validate
+from pipeline.config.section import Section, SectionError, Sql, Whole, Word, validate
 from pipeline.errors import InputError
 from pipeline.figures import size_text
 from pipeline.notation.dice import Die, SeveralDice
+from pipeline.notation.words import plain_word
 
 MAX_DICE = 16
 MAX_FACES = 100

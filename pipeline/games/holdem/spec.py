@@ -8,10 +8,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
+from pipeline.config.fields import Amount, Cards
 from pipeline.config.section import OneOrMore, Section, Whole, Word, known_keys
 from pipeline.errors import InputError
-from pipeline.notation.amounts import MAX_DENOMINATOR, Amount
-from pipeline.notation.cards import RANK_LETTERS, Cards, require_distinct
+from pipeline.notation.amounts import MAX_DENOMINATOR
+from pipeline.notation.cards import RANK_LETTERS, require_distinct
 from pipeline.notation.categories import CATEGORY_NAMES, category_name
 
 MAX_BET_SIZES = 8

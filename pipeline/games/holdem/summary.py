@@ -1,11 +1,10 @@
 """The headline figures, from outcomes counted in whole chips."""
 
-import math
 from fractions import Fraction
 
 import polars as pl
 
-from pipeline.figures import Figure, exact_figure
+from pipeline.figures import Figure, exact_figure, std_dev_figure
 
 OF_ANTE = "fraction of the ante"
 
@@ -14,12 +13,9 @@ def outcome_figures(outcomes: pl.DataFrame, ante: int) -> list[Figure]:
     edge = _house_edge(outcomes, ante)
     variance = _mean(outcomes, "net", power=2) / ante**2 - edge**2
     wager = 1 + _mean(outcomes, "staked") / ante
-    std_dev = math.sqrt(variance)
-    method = "square root of the exact variance"
-    spread = "the standard deviation of one hand's result"
     return [
         exact_figure("house_edge", edge, OF_ANTE, "the player's mean loss under the best play"),
-        Figure("std_dev", std_dev, None, "antes", method, math.ulp(std_dev), spread),
+        std_dev_figure(variance, "antes"),
         exact_figure("variance", variance, "antes squared", "the variance of one hand's result"),
         exact_figure("average_wager", wager, "antes", "the ante and the play bets, on average"),
         exact_figure(

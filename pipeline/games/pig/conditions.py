@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from pipeline.config.section import plain_word
 from pipeline.errors import InputError
 from pipeline.notation.dice import parse_run
+from pipeline.notation.words import plain_word
 
 OPTIMAL, BEST_RESPONSE = "optimal", "best_response"
 COLUMNS = ["bank", "opponent", "turn", "target"]

@@ -18,6 +18,12 @@ GOLDEN = {
         {"rules.dice": [3, 4, 6, 8], "rules.limit": 12, "rules.passing": False},
         "43799196ee231c66",
     ),
+    "draw": (
+        1,
+        "joker-poker",
+        {"rules.wild": "deuces", "rules.pays.four_aces": 30},
+        "3d0e36573714b981",
+    ),
     "holdem": (
         1,
         "holdem-bonus-exposed",
@@ -37,7 +43,7 @@ def test_a_revision_keeps_its_output(game, store):
         needed = {need for entry in run.ledger.entries.values() for need in entry.shard.needs}
         for job in (job for n, job in enumerate(jobs) if n < 4 or job.shard.name in needed):
             run.record(job, stored := perform(job), 1)
-            rows = pl.read_parquet(run.ledger.folder / stored.file)
+            rows = pl.read_parquet(run.ledger.folder.path / stored.file)
             digest.update(
                 repr(rows.with_columns(pl.selectors.float().round(9) + 0).rows()).encode()
             )

@@ -1,0 +1,133 @@
+"""The answer of `odds`, for people to read."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from edgebook.terminal.text import plural, print_columns
+
+if TYPE_CHECKING:
+    from pipeline.odds.answer import Odds
+    from pipeline.odds.chances import Chances, Hold
+    from pipeline.odds.decision import Decision
+
+
+def show_odds(odds: Odds) -> None:
+    made = {
+        "board" if "board" in odds.position else "hand": odds.made,
+        "against": odds.against_made,
+    }
+    cards = [(key, text or "nothing", made.get(key) or "") for key, text in odds.position.items()]
+    print_columns(cards)
+    if odds.chances:
+        _show_chances(odds, odds.chances)
+    if odds.outs is not None:
+        _show_outs(odds.outs, odds.seen_outs or {})
+    if odds.holds:
+        _show_holds(odds.holds, odds.unseen)
+    if odds.decision:
+        _show_decision(odds.decision)
+
+
+def _words(category: str) -> str:
+    return category.replace("_", " ")
+
+
+def _percent(count: int, draws: int) -> str:
+    """With enough digits that nothing possible reads as 0%, nor anything uncertain as 100%."""
+    rarer = min(count, draws - count) / draws
+    digits = next(n for n in (2, 4, 6, 8) if not rarer or rarer * 10**n >= 0.1)
+    return f"{count / draws:.{digits}%}"
+
+
+def _chance(count: int, draws: int) -> tuple[str, str]:
+    return f"{count}/{draws}", _percent(count, draws)
+
+
+def _say(text: str) -> None:
+    print("\n" + textwrap.fill(text, min(100, shutil.get_terminal_size().columns)))
+
+
+def _show_chances(odds: Odds, now: Chances) -> None:
+    before = odds.before_seen
+
+    def with_before(part: str, key: str) -> list[str]:
+        return [
+            cell
+            for one in (now, before)
+            if one
+            for cell in _chance(getattr(one, part)[key], one.draws)
+        ]
+
+    if odds.to_draw:
+        _say(f"Drawing {odds.to_draw} of {now.unseen} unseen cards, in {plural(now.draws, 'way')}:")
+    else:
+        _say("With no card to come:")
+    compared = ["if none were seen", ""] if before else []
+    rows = [["final hand", "exactly", "", "or better", "", *compared]]
+    for name, count in now.counts.items():
+        if count or (before and before.counts[name]):
+            rows.append([_words(name), *_chance(count, now.draws), *with_before("or_better", name)])
+    print_columns(rows, right=range(1, len(rows[0])), header=True, indent=2)
+    events = [[name, *with_before("results", name)] for name in now.results]
+    events += [[f"at least one more {rank}", *with_before("another", rank)] for rank in now.another]
+    if events:
+        print()
+        heading = ["event", "chance", "", *compared]
+        print_columns([heading, *events], right=range(1, len(heading)), header=True, indent=2)
+
+
+def _show_outs(outs: dict[str, list[str]], seen: dict[str, list[str]]) -> None:
+    _say("Outs:" if outs or seen else "No card improves this hand.")
+    rows = []
+    for name in outs | seen:
+        gone = f"(seen: {' '.join(seen[name])})" if name in seen else ""
+        cards = outs.get(name, [])
+        rows.append((_words(name), str(len(cards)), " ".join([*cards, gone])))
+    print_columns(rows, right=[1], indent=2)
+
+
+def _show_holds(holds: Sequence[Hold], unseen: int) -> None:
+    shown = [hold for hold in holds if hold.sensible]
+    _say(
+        f"The chance of each hand or better, with {unseen} cards unseen. * marks the likeliest way."
+    )
+    rows = [["hold", *(hold.cards or "nothing" for hold in shown)]]
+    for name in shown[0].chances.counts:
+        if name != "high_card" and any(hold.chances.counts[name] for hold in shown):
+            rows.append([_words(name), *(_hold_cell(hold, name) for hold in shown)])
+    print_columns(rows, right=range(1, len(rows[0])), header=True, indent=2)
+    _say("--hold gives any hold's exact fractions and outs.")
+
+
+def _hold_cell(hold: Hold, name: str) -> str:
+    count = hold.chances.or_better[name]
+    return "* " * (name in hold.best_for) + _percent(count, hold.chances.draws) if count else "-"
+
+
+def _chips(amount: Fraction) -> str:
+    return f"{float(amount):,.4f}"
+
+
+def _show_decision(decision: Decision) -> None:
+    _say(decision.assumptions)
+    rows = [["move", "win", "tie", "worth", "net", "worth, exactly"]]
+    for option in decision.options:
+        total = sum(option.results.values())
+        chances = (_percent(option.results[r], total) if total else "" for r in ("win", "tie"))
+        rows.append(
+            [option.action, *chances, _chips(option.worth), _chips(option.net), str(option.worth)]
+        )
+    print()
+    print_columns(rows, right=range(1, 5), header=True, indent=2)
+    verdict = "pays at any price" if decision.any_price else "does not pay even if it is free"
+    if (price := decision.break_even) is not None:
+        verdict = f"breaks even at a price of {_chips(price)} (exactly {price})"
+    _say(
+        "Worth is the chips that a move brings back, less its price; net also takes off those "
+        f"already in. The best swap, {decision.best_swap.split()[-1]}, {verdict}."
+    )

@@ -1,0 +1,134 @@
+"""Which line of a paytable each shape of five cards is paid on.
+
+A hand with no wild card gets the highest line that fits it. Wild cards become whatever pays most.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels import ranking
+from kernels.deck import RANKS, multiset_counts, multisets
+from kernels.draw import HAND
+from kernels.draw.shapes import DEUCE_KIND, JOKER_KIND, KINDS, Deck, Integers, place_of, with_kind
+
+FIVE_OF_A_KIND, WILD_ROYAL_FLUSH = ranking.CATEGORIES, ranking.CATEGORIES + 1
+JOKER_RANK = RANKS  # as a kicker
+
+_NO_RANK = -1
+_FIVE_AS_FOUR = (FIVE_OF_A_KIND, ranking.FOUR_OF_A_KIND)
+
+# The categories in which a hand that has no line of its own is paid, best first.
+_FALLS_TO = {c: [*range(c, -1, -1)] for c in range(ranking.ROYAL_FLUSH)}
+_FALLS_TO[FIVE_OF_A_KIND] = [FIVE_OF_A_KIND, *_FALLS_TO[ranking.FOUR_OF_A_KIND]]
+_FALLS_TO[WILD_ROYAL_FLUSH] = [WILD_ROYAL_FLUSH, *_FALLS_TO[ranking.STRAIGHT_FLUSH]]
+_FALLS_TO[ranking.ROYAL_FLUSH] = [ranking.ROYAL_FLUSH, *_FALLS_TO[WILD_ROYAL_FLUSH]]
+
+
+@dataclass(frozen=True)
+class Line:
+    category: int
+    pays: int
+    ranks: tuple[int, ...] = ()  # of the pair, three, four or five; none for any
+    kickers: tuple[int, ...] = ()
+    or_better: bool = False  # whether better hands fall to it, as they do to a line for any rank
+
+
+@dataclass(frozen=True)
+class _Hands:
+    """Five natural cards each."""
+
+    category: Integers
+    rank: Integers  # the one that it has most of
+    kicker: Integers
+
+    def lines(self, lines: Sequence[Line]) -> Integers:
+        found = np.zeros(len(self.category), np.int64)
+        for category, falls_to in _FALLS_TO.items():
+            for lower in reversed(falls_to):
+                same_set = lower == category or (category, lower) == _FIVE_AS_FOUR
+                for number, line in enumerate(lines):
+                    if line.category != lower:
+                        continue
+                    if same_set:
+                        found[(self.category == category) & self._fit(line)] = number
+                    elif line.or_better or not line.ranks:
+                        found[self.category == category] = number
+        return found
+
+    def _fit(self, line: Line) -> NDArray[np.bool_]:
+        fits = np.ones(len(self.rank), bool)
+        for ours, wanted in ((self.rank, line.ranks), (self.kicker, line.kickers)):
+            if wanted:
+                fits &= np.isin(ours, wanted)
+        return fits
+
+
+def line_table(deck: Deck, lines: Sequence[Line]) -> Integers:
+    """[suited, multiset of five kinds]. Lines ascend in rank, from one that every hand fits."""
+    merit = np.array([line.pays for line in lines]) * len(lines) + np.arange(len(lines))
+    kinds = multisets(KINDS, HAND)
+    wilds = deck.wild()[kinds].sum(axis=1)
+    table = np.zeros((2, len(kinds)), np.int64)
+    for suited in (0, 1):
+        natural = _natural_hands(bool(suited))
+        table[suited, wilds == 0] = natural.lines(lines)[place_of(kinds[wilds == 0] - 1)]
+        best = merit[_as_made_with_wilds(natural, deck).lines(lines)]
+        if suited:  # a wild card cannot make a pair in one suit
+            best[multiset_counts(RANKS, HAND).max(axis=1) > 1] = 0
+        for count in range(1, HAND + 1):
+            best = _with_one_more_wild(best, HAND - count)
+            places = place_of(kinds[wilds == count, count:] - 1)
+            table[suited, wilds == count] = best[places] % len(lines)
+    rivals = [table[0]]  # a wild card need not follow suit
+    if deck.wild_deuces:
+        rivals.append(_four_deuces(kinds, lines))
+    for rival in rivals:
+        table = np.where((wilds > 0) & (merit[rival] > merit[table]), rival, table)
+    return table
+
+
+def _natural_hands(suited: bool) -> _Hands:
+    """Each multiset of five ranks."""
+    counts = multiset_counts(RANKS, HAND)
+    most, distinct = counts.max(axis=1), np.count_nonzero(counts, axis=1)
+    top = ranking.STRAIGHT_TOP[(counts > 0) @ (1 << np.arange(RANKS))]
+    cases = {
+        FIVE_OF_A_KIND: most == 5,
+        ranking.FOUR_OF_A_KIND: most == 4,
+        ranking.FULL_HOUSE: distinct == 2,
+        ranking.THREE_OF_A_KIND: most == 3,
+        ranking.TWO_PAIR: distinct == 3,
+        ranking.PAIR: most == 2,
+        ranking.ROYAL_FLUSH: suited & (top == RANKS - 1),
+        ranking.STRAIGHT_FLUSH: suited & (top > 0),
+        ranking.STRAIGHT: top > 0,
+    }
+    otherwise = ranking.FLUSH if suited else ranking.HIGH_CARD
+    category = np.select(list(cases.values()), list(cases), otherwise)
+    kicker = np.where(most == 4, (counts == 1).argmax(axis=1), _NO_RANK)
+    return _Hands(category, counts.argmax(axis=1), kicker)
+
+
+def _as_made_with_wilds(hands: _Hands, deck: Deck) -> _Hands:
+    """A royal is no longer natural; and where deuces are wild, only real ones count as deuces."""
+    category = np.where(hands.category == ranking.ROYAL_FLUSH, WILD_ROYAL_FLUSH, hands.category)
+    rank = np.where(deck.wild_deuces & (hands.rank == 0), _NO_RANK, hands.rank)
+    return _Hands(category, rank, hands.kicker)
+
+
+def _with_one_more_wild(best: Integers, naturals: int) -> Integers:
+    """The best merit for each multiset of `naturals` ranks, from that for one natural more."""
+    ranks = multisets(RANKS, naturals)
+    merits: Integers = np.max([best[with_kind(ranks, rank)] for rank in range(RANKS)], axis=0)
+    return merits
+
+
+def _four_deuces(kinds: Integers, lines: Sequence[Line]) -> Integers:
+    """The line of each multiset read as four real deuces and a kicker; 0 for the rest."""
+    four = (kinds == DEUCE_KIND).sum(axis=1) == 4
+    kicker = np.where(kinds[:, 0] == JOKER_KIND, JOKER_RANK, kinds[:, -1] - 1)
+    category = np.where(four, ranking.FOUR_OF_A_KIND, ranking.HIGH_CARD)
+    return np.where(four, _Hands(category, np.zeros(len(kinds), np.int64), kicker).lines(lines), 0)

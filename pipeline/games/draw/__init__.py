@@ -1,0 +1,54 @@
+"""Five-card draw.
+
+The player is dealt five cards, holds any of them, and replaces the rest from the same deck. With a
+paytable this is video poker, and values are what a bet of 1 returns. Without one, a config lists
+draws, whose chances are worked out for each number of outs and blanks seen.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from pipeline.figures import Advice, Figure
+from pipeline.game import Game, Plan, Results, Solved
+from pipeline.games.draw import plan as planning
+from pipeline.games.draw.spec import Position, Spec
+from pipeline.store.reader import ShardReader
+
+if TYPE_CHECKING:
+    from pipeline.game import Solver, Tables
+
+
+class Draw(Game[Spec, Position]):
+    revision = 1
+    spec = Spec
+    position = Position
+
+    def plan(self, spec: Spec) -> Plan:
+        return planning.plan(spec)
+
+    def solver(self) -> Solver:
+        from pipeline.games.draw.solve import solve
+
+        return solve
+
+    def assemble(self, spec: Spec, solved: ShardReader) -> Results:
+        from pipeline.games.draw import odds_tables, paytable_tables
+
+        if spec.rules:
+            return paytable_tables.assemble(spec.rules, solved)
+        return odds_tables.assemble(solved)
+
+    def check(self, spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
+        from pipeline.games.draw import odds_tables, paytable_tables
+
+        if spec.rules:
+            paytable_tables.check(spec.rules, summary, tables)
+        else:
+            odds_tables.check(tables)
+
+    def advise(self, spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
+        from pipeline.games.draw.advise import advise
+
+        return advise(spec, position)

@@ -1,0 +1,40 @@
+"""Every hold's exact value, computed on the spot."""
+
+from fractions import Fraction
+
+from kernels.draw import HAND
+from kernels.draw.holds import PREFERENCE
+from kernels.draw.position import count_draws
+from kernels.draw.shapes import KIND_OF
+from pipeline.errors import InputError
+from pipeline.figures import Advice, Move
+from pipeline.games.draw.spec import Position, Spec
+from pipeline.notation.cards import JOKER, cards_text, require_left
+
+
+def advise(spec: Spec, position: Position) -> Advice:
+    if not (rules := spec.rules):
+        raise InputError("these rules have no paytable to rank holds by; try `edgebook odds`")
+    if JOKER in (*position.hand, *position.seen) and not rules.joker:
+        raise InputError("there is no joker in this deck")
+    require_left(rules.deck().size - HAND - len(position.seen), HAND)
+
+    hand = sorted(position.hand, key=lambda card: (KIND_OF[card], -card))
+    counts = count_draws(rules.deck(), rules.lines(), hand, position.seen).tolist()
+    moves = []
+    for hold in PREFERENCE:
+        draws = sum(counts[hold])
+        paid = [(n, pays) for n, pays in zip(counts[hold], rules.payouts().values(), strict=True)]
+        value = Fraction(sum(n * pays for n, pays in paid), draws)
+        kept = [card for card in position.hand if hold >> hand.index(card) & 1]
+        hit = Fraction(sum(n for n, pays in paid if pays), draws)
+        details: dict[str, float | str] = {
+            "hold": cards_text(kept),
+            "paid": float(hit),
+            "exact_paid": str(hit),
+        }
+        action = f"hold {cards_text(kept)}" if kept else "hold nothing"
+        moves.append((value, Move(action, float(value), str(value), details)))
+    moves.sort(key=lambda move: -move[0])
+    understood = {"hand": cards_text(position.hand), "seen": cards_text(position.seen) or None}
+    return Advice(understood, [move for _, move in moves], "bets")

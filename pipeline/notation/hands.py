@@ -1,0 +1,31 @@
+"""A poker hand in words: `two pair, nines and sixes`."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from kernels import ranking
+from kernels.deck import SUITS
+from kernels.odds.finishes import strength_of
+from pipeline.notation.cards import RANK_PLURALS, RANK_WORDS
+
+_WORDS = {
+    ranking.HIGH_CARD: "{top} high",
+    ranking.PAIR: "a pair of {0}",
+    ranking.TWO_PAIR: "two pair, {0} and {1}",
+    ranking.THREE_OF_A_KIND: "three {0}",
+    ranking.STRAIGHT: "a straight, {top} high",
+    ranking.FLUSH: "a flush, {top} high",
+    ranking.FULL_HOUSE: "a full house, {0} over {1}",
+    ranking.FOUR_OF_A_KIND: "four {0}",
+    ranking.STRAIGHT_FLUSH: "a straight flush, {top} high",
+    ranking.ROYAL_FLUSH: "a royal flush",
+}
+
+
+def hand_words(cards: Sequence[int]) -> str:
+    best = max(combinations(cards, min(5, len(cards))), key=strength_of)
+    category, order = divmod(strength_of(best), 1 << ranking.CATEGORY_SHIFT)
+    ranks = [card // SUITS for card in best]
+    groups = sorted(set(ranks), key=lambda rank: (ranks.count(rank), rank), reverse=True)
+    top = order if category in (ranking.STRAIGHT, ranking.STRAIGHT_FLUSH) else groups[0]
+    return _WORDS[category].format(*(RANK_PLURALS[rank] for rank in groups), top=RANK_WORDS[top])

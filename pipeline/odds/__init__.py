@@ -1,0 +1,1 @@
+"""`odds`: exact chances for one hand, at once and with no store."""
