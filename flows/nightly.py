@@ -55,7 +55,10 @@ def _tidy(night: Night, store: Store, wanted: NightlyList) -> None:
     """After each config, so that a night that is cut short has its record and its bound."""
     try:
         names = {run.name for run in night.runs}
-        night.freed_bytes += collect(store, wanted.settings.keep, names=names).bytes
+        removal = collect(store, wanted.settings.keep, names=names)
+        night.freed_bytes += removal.bytes
+        for run in removal.unreadable:
+            night.error = f"the manifest of {run} is damaged; run that config, then `edgebook gc`"
         save_night(store, night)
         forget_old_nights(store, wanted.settings.history)
     except (OSError, EdgebookError) as error:

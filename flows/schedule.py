@@ -9,6 +9,7 @@ from typing import NamedTuple, NoReturn
 
 from flows.child import Child
 from flows.prefect_api import no_proxy_for_loopback, require_server, start_server, without_telemetry
+from pipeline.store.manifest import Owner
 
 # The command may hold a secret, so it does not go to Prefect as a parameter.
 COMMAND_VARIABLE = "EDGEBOOK_SCHEDULED_COMMAND"
@@ -27,7 +28,7 @@ def serve(deployment: Deployment, command: list[str], say: Callable[[str], objec
 
     with ExitStack() as stack:
         children, settings = [], get_current_settings()
-        environment = {COMMAND_VARIABLE: json.dumps(command)}
+        environment = {COMMAND_VARIABLE: json.dumps([command, Owner.this_process().model_dump()])}
         if settings.api.url:
             require_server(settings.api.url)
             page = settings.ui_url or settings.api.url
@@ -37,11 +38,12 @@ def serve(deployment: Deployment, command: list[str], say: Callable[[str], objec
             children.append(server := start_server(fires_schedules=True))
             stack.callback(server.stop)
             environment["PREFECT_API_URL"] = server.answer()
+            environment["PREFECT_CLIENT_MAX_RETRIES"] = "1"  # if it is gone it will not come back
             page = server.answer().removesuffix("/api")
         runner = Child(
             "Prefect runner",
             "flows.schedule_runner",
-            deployment,
+            (deployment, bool(settings.api.url)),
             os.environ | environment,
             for_user=True,
             quiet=False,

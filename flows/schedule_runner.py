@@ -17,7 +17,7 @@ async def serve(parent: Parent) -> None:
 
     from flows.scheduled_flow import run_command
 
-    deployment = parent.orders
+    deployment, server_outlives_us = parent.orders
     runner, stopped, loop = Runner(deployment.name), threading.Event(), asyncio.get_running_loop()
     await runner.aadd_flow(
         run_command,
@@ -35,7 +35,8 @@ async def serve(parent: Parent) -> None:
         asyncio.run_coroutine_threadsafe(runner.astop(), loop)
         stopped.wait()
 
-    parent.wind_up = pause_the_schedule
+    if server_outlives_us:
+        parent.wind_up = pause_the_schedule
     parent.announce(True)
     try:
         await runner.start()

@@ -57,4 +57,4 @@ def without_secrets(text: str) -> str:
     for variable, value in os.environ.items():
         if SECRET_NAME.search(variable) and len(value) >= _SHORTEST_SECRET:
             text = text.replace(value, f"${variable}")
-    return text
+    return re.sub(r"(?<=://)[^/\s@:]*:[^/\s]*@", "", text)  # user:password@ in a URL

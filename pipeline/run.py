@@ -1,6 +1,7 @@
 """One run from its first manifest to its last. Whoever solves its jobs reports back here."""
 
 import logging
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,6 +26,7 @@ from pipeline.versions import source_digest, versions
 log = logging.getLogger("edgebook")
 
 _SAVE_INTERVAL_S = 2.0
+_RESUMED = ".resumed"  # says which process took the run over last
 _PASSES = 3  # over shards whose files are damaged while the run is going
 
 
@@ -55,6 +57,7 @@ class Run:
         self.manifest: Manifest
         self._taken_over: Manifest | None = None
         self.compared_with: Manifest | None = None  # by a nightly run
+        self._tenure = b""
         self._resumed = self.has_ended = False
         self.error: Exception | None = None
         self._bad_input: str | None = None
@@ -99,7 +102,7 @@ class Run:
             return False
         same = (
             # Otherwise `resume` would go back to a later run that this one supersedes.
-            self.store.latest(current.name).run_id == current.run_id
+            self.store.run_ids(current.name)[-1] == current.run_id
             and current.sweep == self.config.sweep
             and (self._resumed or current.sweep == sweep_named(self.store, self.config.family_name))
             and current.config | {"cluster": None} == self.config.identity()
@@ -139,6 +142,8 @@ class Run:
             with (self._folder() / ".resume.lock").lock():
                 if self.store.read(name, run_id) != self._taken_over:
                     raise InputError(f"{name} has just been resumed by another process")
+                self._tenure = secrets.token_bytes(16)
+                (self._folder() / _RESUMED).write_bytes(self._tenure)
                 self._save()
                 self._folder().delete([ABANDONED])
         # From here on `gc` spares this run's shards, but it may have taken some since the plan.
@@ -207,6 +212,7 @@ class Run:
         if failed := [record for record in self.ledger.records() if record.status == "failed"]:
             count, first = f"{len(failed)} of {len(self.ledger.entries)}", failed[0]
             raise EdgebookError(f"{count} shards failed; {first.name}: {first.error}")
+        self._require_charge()
         run = self.manifest
         run.summary, run.tables = assemble(self.config, self.store, run, self.ledger.reader())
         if run.nightly:
@@ -222,6 +228,9 @@ class Run:
 
         run = self.manifest
         current = self.compared_with = self.store.current(run.name)
+        for run_id, damage in self.store.damaged_manifests(run.name).items():
+            if not current or run_id > current.run_id:
+                raise CheckError(f"{damage}, so there is nothing to compare with; run the config")
         if current and not rule_changes(current, run):
             run.drift = compare_runs(self.store, current, run).in_words()
             if run.drift:
@@ -250,6 +259,8 @@ class Run:
             self.manifest.summary, self.manifest.tables = [], []
         try:
             self._end("failed" if self.error else "interrupted")
+        except EdgebookError:
+            pass  # the manifest is another process's now
         except OSError:  # a full disk must not hide the first error
             with suppress(OSError):
                 (self._folder() / ABANDONED).write_bytes(b"")
@@ -274,7 +285,14 @@ class Run:
     def _folder(self) -> Place:
         return self.store.run_folder(self.manifest.name, self.manifest.run_id)
 
+    def _require_charge(self) -> None:
+        """A command that only seemed dead, as on a sleeping laptop, must not undo its successor."""
+        with suppress(FileNotFoundError):
+            if (self._folder() / _RESUMED).read_bytes() != self._tenure:
+                raise EdgebookError("another process has resumed this run")
+
     def _save(self) -> None:
+        self._require_charge()
         self.manifest.shards = self.ledger.records()
         self.store.save(self.manifest)
         self._saved = time.monotonic()

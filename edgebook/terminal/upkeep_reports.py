@@ -38,7 +38,7 @@ def show_verdicts(verdicts: Sequence[Verdict]) -> None:
             print(f"\n{run.name} {run.run_id}:")
             _show_lines(run.problems)
     if any(" damaged" in p or " missing" in p for run in verdicts for p in run.problems):
-        print("\nRunning a config again solves only its damaged shards, and rebuilds its tables.")
+        print("\nRun the config again, which solves only what is damaged; then `edgebook gc`.")
 
 
 def show_difference(difference: Difference) -> None:
@@ -89,6 +89,10 @@ def _show_table_change(table: TableChange) -> None:
 
 
 def show_removal(removal: Removal) -> None:
+    for run in removal.unreadable:
+        print(
+            f"No shard is removed while the manifest of {printable(run)} is damaged; run it again."
+        )
     kept = f"{plural(removal.kept_runs, 'run')} kept"
     if not (removal.runs or removal.shard_files or removal.bytes):
         print(f"Nothing to remove; {kept}.")

@@ -65,13 +65,19 @@ class DiskPlace(Place):
             return []
 
     def files(self) -> list[FileInfo]:
+        def refuse(error: OSError) -> None:  # `gc` would take a folder that it cannot see as empty
+            if not isinstance(error, FileNotFoundError) or Path(error.filename).is_symlink():
+                raise error
+
         found = []
-        for folder, _, names in os.walk(self.path):
+        for folder, _, names in os.walk(self.path, onerror=refuse, followlinks=True):
             within = Path(folder).relative_to(self.path)
             for name in names:
-                with suppress(FileNotFoundError):
-                    status = Path(folder, name).lstat()
+                try:
+                    status = Path(folder, name).stat()
                     found.append(FileInfo(str(within / name), status.st_size, status.st_mtime))
+                except OSError as error:
+                    refuse(error)
         return sorted(found)
 
     def delete(self, files: Sequence[str]) -> None:

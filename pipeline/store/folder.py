@@ -55,6 +55,16 @@ class Store:
     def damaged_tables(self, run: Manifest) -> list[str]:
         return [t.name for t in run.tables if self.table_path(run, t.name).checksum() != t.checksum]
 
+    def damaged_manifests(self, name: str) -> dict[str, str]:
+        """What is wrong, by run id."""
+        found = {}
+        for run_id in self.run_ids(name):
+            try:
+                self.read_or_raise(name, run_id)
+            except DamagedManifestError as error:
+                found[run_id] = str(error)
+        return found
+
     def names(self, wanted: Callable[[str], bool] = bool) -> list[str]:
         """Those that have a run. Only the folders of wanted names are opened."""
         return [name for name in listing(self.root / "runs") if wanted(name) and self.run_ids(name)]

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from urllib.parse import quote, unquote
 
-from pipeline.errors import EdgebookError
+from pipeline.errors import EdgebookError, InputError
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Owner
 
@@ -42,8 +42,12 @@ def collecting(store: Store) -> Iterator[Callable[[], None]]:
         if time.time() > until - _TERM_S * 0.9:
             until = int(time.time()) + _TERM_S
             who = f"{owner.pid}-{owner.started:.0f}-{quote(owner.host, safe='')}"
-            held.append(f".gc-{secrets.token_hex(4)}-{until}-{who}")
-            (store.root / held[-1]).write_bytes(b"")
+            lease = f".gc-{secrets.token_hex(4)}-{until}-{who}"
+            try:
+                (store.root / lease).write_bytes(b"")
+            except OSError as error:
+                raise InputError(f"gc cannot write to {store.root}: {error.strerror}") from error
+            held.append(lease)
 
     try:
         renew()

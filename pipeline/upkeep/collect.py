@@ -1,6 +1,5 @@
 """`gc`: remove the runs that are not kept, and the shard files that no kept run needs."""
 
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -29,6 +28,7 @@ class Removal:
     shard_files: int
     bytes: int
     kept_runs: int
+    unreadable: list[str]  # runs with a damaged manifest, which might need any shard
 
 
 @dataclass
@@ -62,7 +62,7 @@ class _Needs:
 def collect(
     store: Store, keep: int = 1, *, dry_run: bool = False, names: Collection[str] | None = None
 ) -> Removal:
-    """Keep `keep` complete runs of each name. Given `names`, other names lose no run."""
+    """Keep `keep` complete runs of each name. Given `names`, only their nightly runs can go."""
     if keep < 1:
         raise InputError(f"--keep should be at least 1, not {keep}")
     if dry_run or not {"runs", "shards"} & set(store.root.children()):
@@ -88,11 +88,12 @@ class _Garbage:
     run_files: list[FileInfo]
     shard_files: list[FileInfo]
     kept_runs: int
+    unreadable: list[RunName]
 
     def report(self, *, dry_run: bool) -> Removal:
         size = sum(file.bytes for file in self.run_files + self.shard_files)
-        runs = list(map("@".join, self.runs))
-        return Removal(dry_run, runs, len(self.shard_files), size, self.kept_runs)
+        runs, unreadable = (list(map("@".join, some)) for some in (self.runs, self.unreadable))
+        return Removal(dry_run, runs, len(self.shard_files), size, self.kept_runs, unreadable)
 
 
 def _survey(store: Store, keep: int, names: Collection[str] | None) -> _Garbage:
@@ -110,13 +111,18 @@ def _survey(store: Store, keep: int, names: Collection[str] | None) -> _Garbage:
                 manifests[run] = manifest
             elif _idle_s(files) > _STARTING_S:
                 dropped.append(run)
-        except DamagedManifestError as error:
-            logging.getLogger("edgebook").warning("%s, so no shard is removed", error)
+        except DamagedManifestError:
             unreadable.append(run)
 
     running = {run for run, one in manifests.items() if _is_running(one, folders[run])}
     kept = running | _worth_keeping(store, manifests, keep)
-    kept |= {run for run in manifests if names is not None and run[0] not in names}
+    if names is not None:
+        kept |= {run for run, one in manifests.items() if not (one.nightly and run[0] in names)}
+    for run in list(unreadable):
+        later = (one for key, one in manifests.items() if key[0] == run[0] and key > run)
+        if sum(one.status == "complete" for one in later) >= keep and names is None:
+            unreadable.remove(run)  # it would not be kept even if it were whole
+            dropped.append(run)
     for run in kept & manifests.keys():
         needs.add(manifests[run], running=run in running)
     dropped = sorted([*dropped, *manifests.keys() - kept])
@@ -127,6 +133,7 @@ def _survey(store: Store, keep: int, names: Collection[str] | None) -> _Garbage:
         [file for run in dropped for file in folders[run]] + stray,
         [file for file in shard_files if not unreadable and needs.can_spare(file.path)],
         len(kept) + len(unreadable),
+        unreadable,
     )
 
 

@@ -11,7 +11,7 @@ from pipeline.config.model import Config, restore_config
 from pipeline.errors import EdgebookError, InputError, one_line
 from pipeline.game import Shard
 from pipeline.store.disk import DiskPlace
-from pipeline.store.folder import DamagedManifestError, Store
+from pipeline.store.folder import Store
 from pipeline.store.labels import labelled_runs
 from pipeline.store.manifest import Manifest
 from pipeline.store.reader import ShardReader
@@ -39,11 +39,8 @@ def verify(store: Store, name: str | None, recompute: int, seed: int | None) -> 
         raise InputError(f"{store.root} has no run to verify")
     # A damaged manifest hides its run, and queries would quietly see an older one.
     for stored in dict.fromkeys(run.name for run in runs) if name else store.names():
-        for run_id in store.run_ids(stored):
-            try:
-                store.read_or_raise(stored, run_id)
-            except DamagedManifestError as error:
-                yield Verdict(stored, run_id, False, 0, 0, [], [str(error)])
+        for run_id, damage in store.damaged_manifests(stored).items():
+            yield Verdict(stored, run_id, False, 0, 0, [], [damage])
     for run in runs:
         yield _verify_run(store, run, recompute, random.Random(seed))
 

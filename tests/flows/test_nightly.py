@@ -41,11 +41,20 @@ def test_it_recomputes_everything_and_keeps_the_disk_bounded(night, store):
     ]
 
 
-def test_it_removes_no_run_of_another_name(night, store):
+def test_it_removes_only_its_own_runs(night, store):
     for start in (5, 6):
-        solve_here("toy.toml", store, {"name": "mine", "start": start})
-    night(keep=1)
-    assert len(edgebook.status("mine")) == 2
+        solve_here("toy.toml", store, {"start": start})
+    (run,) = night(keep=1).runs
+    assert (run.ok, run.outcome, run.details) == (True, "rules changed", ["start was 6 and is 1"])
+    assert len(edgebook.status("toy")) == 3
+
+
+def test_a_damaged_manifest_is_not_taken_for_a_first_run(night, store):
+    (store.run_folder("toy", solve_here("toy.toml", store).run_id) / "manifest.json").write_bytes(
+        b""
+    )
+    assert outcomes(night()) == ["failed"]
+    assert store.current("toy") is None
 
 
 def test_drift_is_recorded_and_never_published(night, store, faults):
@@ -72,12 +81,6 @@ def test_a_table_can_drift_while_the_figures_agree(night, store, faults):
     solve_here("toy.toml", store)
     (faults / "lie 2,2").touch()  # 6 and 7 both halve to 3
     assert night().runs[0].details == ["cells: 1 row changed, 1 decision changed"]
-
-
-def test_changed_rules_are_not_drift(night, store):
-    solve_here("toy.toml", store, {"start": 2})
-    (run,) = night().runs
-    assert (run.ok, run.outcome, run.details) == (True, "rules changed", ["start was 2 and is 1"])
 
 
 def test_one_failure_stops_no_other(night, faults):
@@ -126,8 +129,10 @@ def test_the_command_exits_1_on_drift_in_a_bucket(bucket, faults, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_schedule_really_fires_and_nothing_outlives_the_command():
-    Path("list.toml").write_text("configs = 'piglet'\ncron = '* * * * * */5'")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_schedule_really_fires_and_nothing_outlives_the_command(ending):
+    configs = ["piglet", "holdem-bonus-exposed", "big-pig"]
+    Path("list.toml").write_text(f"configs = {configs}\ncron = '* * * * * */5'")
     hurry = {
         "PREFECT_RUNNER_POLL_FREQUENCY": "1",
         "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "1",
@@ -137,15 +142,16 @@ def test_a_schedule_really_fires_and_nothing_outlives_the_command():
         page = next(line for line in process.stderr if "serving" in line).split()[-1]
         assert "<html" in httpx.get(page, trust_env=False, follow_redirects=True).text.lower()
 
-        def finished():
-            runs = httpx.post(f"{page}/api/flow_runs/filter", trust_env=False, timeout=60).json()
-            return sum(run["state_type"] == "COMPLETED" for run in runs) >= 2  # it and its config's
-
-        wait_until(finished, 180, every_s=1)
+        wait_until(lambda: list(Path("results/shards").glob("holdem/*.parquet")), 180, every_s=0.2)
+        runs = httpx.post(f"{page}/api/flow_runs/filter", trust_env=False, timeout=60).json()
+        assert [run["auto_scheduled"] for run in runs if run["state_type"] == "RUNNING"].count(
+            True
+        ) == 1
         family = psutil.Process(process.pid).children(recursive=True)
     finally:
-        process.send_signal(signal.SIGTERM)
+        process.send_signal(ending)
     _, err = process.communicate(timeout=60)
-    wait_until(lambda: not any(map(_is_alive, family)), 10)
+    wait_until(lambda: not any(map(_is_alive, family)), 20)
     assert "Traceback" not in err
-    assert edgebook.query("SELECT name, outcome FROM nightly").row(0) == ("piglet", "first")
+    assert edgebook.query("SELECT name, outcome FROM nightly").rows() == [("piglet", "first")]
+    assert [run.status for run in edgebook.status()] == ["interrupted", "complete"]

@@ -4,7 +4,7 @@ import pytest
 
 import edgebook
 from pipeline.config.cluster import Flags
-from pipeline.errors import CheckError, InputError
+from pipeline.errors import CheckError, InputError, one_line
 from pipeline.forecast import forecast
 from pipeline.run import Run
 from pipeline.store.folder import Store
@@ -154,3 +154,19 @@ def test_a_run_that_is_overtaken_says_so(store, caplog):
     quick = solve_here(toy_config(start=2), store)
     slow.publish()
     assert f"queries see run {quick.run_id}" in caplog.text
+
+
+@pytest.mark.parametrize("waking", [Run.finish, lambda run: run.abandon(KeyboardInterrupt())])
+def test_a_command_that_only_seemed_dead_cannot_undo_its_successor(any_store, monkeypatch, waking):
+    asleep = Run(toy_config(), any_store)
+    asleep.begin()
+    monkeypatch.setattr("socket.gethostname", lambda: "another host")
+    solve_here(*Run.resuming("toy", any_store, Flags()), any_store)
+    published = any_store.root.files()
+    waking(asleep)
+    assert any_store.root.files() == published
+    assert edgebook.verify()[0].ok
+
+
+def test_no_error_repeats_a_password():
+    assert one_line(OSError("at http://me:hunter2@host/api")) == "OSError: at http://host/api"

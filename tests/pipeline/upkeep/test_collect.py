@@ -109,13 +109,25 @@ def test_leftovers_go_and_the_users_own_files_stay(store):
     assert all((store.root.path / file).exists() for file in (*mine, claimed[1]))
 
 
-def test_a_damaged_manifest_makes_it_spare_every_shard(store, caplog):
-    run = solve_here(toy_config(), store)
+def test_a_damaged_manifest_spares_every_shard_until_the_config_is_run_again(cli, store):
+    solve_here(toy_config(), store)
+    run = solve_here(toy_config(start=2), store)
     (store.run_folder("toy", run.run_id) / "manifest.json").write_bytes(b"{")
     before = snapshot("results")
-    assert edgebook.gc().bytes == 0
+    assert "No shard is removed" in cli("gc")[1]
     assert snapshot("results") == before
-    assert "no shard is removed" in caplog.text
+    solve_here(toy_config(), store)
+    assert (edgebook.gc().shard_files, cli("verify")[0]) == (9, 0)
+
+
+def test_a_linked_folder_is_followed_and_a_broken_link_stops_it(cli, store, tmp_path):
+    solve_here(toy_config(), store)
+    folder = store.root.path / "runs" / "toy"
+    folder.symlink_to(elsewhere := folder.rename(tmp_path / "elsewhere"))
+    assert edgebook.gc().bytes == 0
+    elsewhere.rename(tmp_path / "unmounted")
+    assert cli("gc")[0] == 1
+    assert len(shard_files(store)) == 9
 
 
 def test_an_unfinished_sweep_keeps_its_earlier_version(store):
