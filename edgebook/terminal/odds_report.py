@@ -17,10 +17,7 @@ if TYPE_CHECKING:
 
 
 def show_odds(odds: Odds) -> None:
-    made = {
-        "board" if "board" in odds.position else "hand": odds.made,
-        "against": odds.against_made,
-    }
+    made = {"hand": odds.made, "against": odds.against_made}
     cards = [(key, text or "nothing", made.get(key) or "") for key, text in odds.position.items()]
     print_columns(cards)
     if odds.chances:
@@ -93,13 +90,16 @@ def _show_outs(outs: dict[str, list[str]], seen: dict[str, list[str]]) -> None:
 
 def _show_holds(holds: Sequence[Hold], unseen: int) -> None:
     shown = [hold for hold in holds if hold.sensible]
-    _say(
-        f"The chance of each hand or better, with {unseen} cards unseen. * marks the likeliest way."
-    )
+    _say(f"With {unseen} cards unseen; * marks the best of all 32 holds for that row.")
     rows = [["hold", *(hold.cards or "nothing" for hold in shown)]]
     for name in shown[0].chances.counts:
         if name != "high_card" and any(hold.chances.counts[name] for hold in shown):
-            rows.append([_words(name), *(_hold_cell(hold, name) for hold in shown)])
+            rows.append(
+                [
+                    _words(name) + " or better" * (name != "royal_flush"),
+                    *(_hold_cell(hold, name) for hold in shown),
+                ]
+            )
     print_columns(rows, right=range(1, len(rows[0])), header=True, indent=2)
     _say("--hold gives any hold's exact fractions and outs.")
 
@@ -124,7 +124,11 @@ def _show_decision(decision: Decision) -> None:
         )
     print()
     print_columns(rows, right=range(1, 5), header=True, indent=2)
-    verdict = "pays at any price" if decision.any_price else "does not pay even if it is free"
+    verdict = (
+        "is never worse than the rest, at any price"
+        if decision.any_price
+        else "does not pay even if it is free"
+    )
     if (price := decision.break_even) is not None:
         verdict = f"breaks even at a price of {_chips(price)} (exactly {price})"
     _say(

@@ -52,7 +52,8 @@ def best_holds(deck: Deck, lines: tuple[Line, ...], deals: Integers) -> BestHold
         split[:, 0] -= split[:, 1]
     values = (values * scale[:, None])[PREFERENCE]
     first = values.argmax(axis=0)
-    value, values[first, every] = values[first, every], -1
+    value = values[first, every]
+    values[first, every] = -1  # so that the next best is found
     second, hold = values.argmax(axis=0), PREFERENCE[first]
 
     counts = np.empty((len(deals), len(lines)), np.int64)

@@ -68,6 +68,7 @@ class _Hands:
 
 def line_table(deck: Deck, lines: Sequence[Line]) -> Integers:
     """[suited, multiset of five kinds]. Lines ascend in rank, from one that every hand fits."""
+    # One number that orders lines by pay, then by rank, and has the line as its remainder.
     merit = np.array([line.pays for line in lines]) * len(lines) + np.arange(len(lines))
     kinds = multisets(KINDS, HAND)
     wilds = deck.wild()[kinds].sum(axis=1)
@@ -84,7 +85,7 @@ def line_table(deck: Deck, lines: Sequence[Line]) -> Integers:
             table[suited, wilds == count] = best[places] % len(lines)
     rivals = [table[0]]  # a wild card need not follow suit
     if deck.wild_deuces:
-        rivals.append(_four_deuces(kinds, lines))
+        rivals += (_four_deuces(kinds, lines, as_joker) for as_joker in range(1, JOKER_RANK + 1))
     for rival in rivals:
         table = np.where((wilds > 0) & (merit[rival] > merit[table]), rival, table)
     return table
@@ -126,9 +127,11 @@ def _with_one_more_wild(best: Integers, naturals: int) -> Integers:
     return merits
 
 
-def _four_deuces(kinds: Integers, lines: Sequence[Line]) -> Integers:
+def _four_deuces(kinds: Integers, lines: Sequence[Line], as_joker: int) -> Integers:
     """The line of each multiset read as four real deuces and a kicker; 0 for the rest."""
     four = (kinds == DEUCE_KIND).sum(axis=1) == 4
-    kicker = np.where(kinds[:, 0] == JOKER_KIND, JOKER_RANK, kinds[:, -1] - 1)
-    category = np.where(four, ranking.FOUR_OF_A_KIND, ranking.HIGH_CARD)
-    return np.where(four, _Hands(category, np.zeros(len(kinds), np.int64), kicker).lines(lines), 0)
+    kicker = np.where(kinds[four, 0] == JOKER_KIND, as_joker, kinds[four, -1] - 1)
+    hands = _Hands(np.full_like(kicker, ranking.FOUR_OF_A_KIND), np.zeros_like(kicker), kicker)
+    found = np.zeros(len(kinds), np.int64)
+    found[four] = hands.lines(lines)
+    return found

@@ -48,7 +48,8 @@ def decide(question: Question, stakes: Stakes) -> Decision:
         option(f"swap {CARD_NAMES[card]}", counts, stakes.pot + refund, stakes.price)
         for card, counts in zip(question.hand, swapped.tolist(), strict=True)
     ]
-    best = max(swaps, key=lambda swap: _share(list(swap.results.values())))
+    ranks = {swap.action: card for swap, card in zip(swaps, question.hand, strict=True)}
+    best = max(swaps, key=lambda swap: (_share(list(swap.results.values())), -ranks[swap.action]))
     share = _share(list(best.results.values()))
     gain = share * stakes.pot - max(other.worth for other in others)  # if it were free
     lost_of_price = 1 - share if stakes.price_to_pot else 1

@@ -62,6 +62,8 @@ def read_question(hand: object, options: Mapping[str, object]) -> Question:
         except InputError as error:
             raise InputError(f"{_flag(key)}: {error}") from None
 
+    if str(given.get("hold", "")).strip().lower() in ("none", "nothing"):
+        given["hold"] = ""
     own = parse_cards(hand)
     if len(own) not in (DRAW_HAND, HOLE_CARDS):
         raise InputError(f"a hand has 5 cards for draw or 2 for hold'em, not {len(own)}")
@@ -101,8 +103,12 @@ def read_question(hand: object, options: Mapping[str, object]) -> Question:
 
 
 def _chips(typed: object) -> Fraction:
-    if isinstance(typed, str) and re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d*)?", typed.strip()):
-        typed = typed.replace(",", "")
+    if isinstance(typed, str):
+        typed = typed.strip().lstrip("$£€")
+        if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d*)?", typed):
+            typed = typed.replace(",", "")
+        if not re.fullmatch(r"[-+]?[\d./]+", typed):
+            raise InputError(f"should be a number of chips, not {typed!r:.40}")
     return parse_amount(typed, MAX_CHIPS)
 
 

@@ -30,8 +30,8 @@ def advise(spec: Spec, position: Position) -> Advice:
         hit = Fraction(sum(n for n, pays in paid if pays), draws)
         details: dict[str, float | str] = {
             "hold": cards_text(kept),
-            "paid": float(hit),
-            "exact_paid": str(hit),
+            "hit_chance": float(hit),
+            "exact_hit_chance": str(hit),
         }
         action = f"hold {cards_text(kept)}" if kept else "hold nothing"
         moves.append((value, Move(action, float(value), str(value), details)))

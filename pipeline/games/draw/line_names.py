@@ -1,4 +1,4 @@
-"""The keys of a paytable: `flush`, `jacks_or_better`, `four_aces`, `four_2s_4s_with_a_4`."""
+"""The keys of a paytable: `flush`, `jacks_or_better`, `four_aces`, `four_2s_4s_with_a_to_4`."""
 
 import re
 from typing import NamedTuple
@@ -20,6 +20,7 @@ _ALIASES = {
     NOTHING: "high_card",
     "5_of_a_kind": "five_of_a_kind",
     "wild_royal": "wild_royal_flush",
+    "royal_with_deuces": "wild_royal_flush",
     "natural_royal": "royal_flush",
     "natural_royal_flush": "royal_flush",
     "two_pair_or_better": "two_pair",
@@ -30,7 +31,7 @@ _SETS = {
     "four": ranking.FOUR_OF_A_KIND,
     "five": FIVE_OF_A_KIND,
 }
-_SET_WORDS = {"3": "three", "4": "four", "5": "five"}
+_SET_WORDS = {"trip": "three", "quad": "four", "3": "three", "4": "four", "5": "five"}
 _ASCENDING = [*range(ranking.ROYAL_FLUSH), FIVE_OF_A_KIND, WILD_ROYAL_FLUSH, ranking.ROYAL_FLUSH]
 _ACE = RANKS - 1
 _SHORT = [*map(str, range(2, 11)), *"jqka"]
@@ -57,15 +58,10 @@ class Hands(NamedTuple):
         if not self.ranks:
             return next(name for name, number in _CATEGORIES.items() if number == self.category)
         size = next(word for word, number in _SETS.items() if number == self.category)
-        ranks = RANK_PLURALS[self.ranks[0]]
-        if len(self.ranks) > 1:
-            ranks = f"{_SHORT[self.ranks[0]]}s_{_SHORT[self.ranks[-1]]}s"
-        if not self.kickers:
-            return f"{size}_{ranks}"
-        kicker = [*RANK_WORDS, "joker"][self.kickers[0]]
-        if len(self.kickers) > 1:
-            kicker = f"{_SHORT[self.kickers[0]]}_{_SHORT[self.kickers[-1]]}"
-        return f"{size}_{ranks}_with_{kicker}"
+        kicker = (
+            f"_with_{_ranks_text(self.kickers, [*RANK_WORDS, 'joker'], '')}" if self.kickers else ""
+        )
+        return f"{size}_{_ranks_text(self.ranks, RANK_PLURALS, 's')}{kicker}"
 
     def order(self) -> tuple[int, ...]:
         """Ascends with the category, and within one as the line gets narrower."""
@@ -93,11 +89,26 @@ def parse_hands(key: str) -> Hands:
 
 
 def _ranks(text: str) -> tuple[int, ...]:
-    """One rank, or a run from low to high, in which a first ace is low. Empty if it is neither."""
-    ends = [_RANKS.get(word) for word in re.split(r"_(?:to_|through_|thru_)?", text)]
-    first, last = ends[0], ends[-1]
-    if len(ends) > 2 or first is None or last is None:
+    """One rank, a list, or a run from low to high; a first ace is low. Empty if it is none."""
+    words = re.split(r"_(?:to_|through_|thru_|and_|or_)?", text)
+    ranks = [_RANKS[word] for word in words if word in _RANKS]
+    if len(ranks) < len(words):
         return ()
-    if first == _ACE != last:
-        return _ACE, *range(last + 1)
-    return tuple(range(first, last + 1))
+    if len(ranks) != 2 or re.search("_(and|or)_", text):
+        if re.search("_(to|through|thru)_", text):
+            return ()
+    else:
+        first, last = ranks
+        if text == "_".join(words) and (first == _ACE or max(map(len, words)) > len("10s")):
+            run, both = ("_".join([words[0], joint, words[1]]) for joint in ("to", "and"))
+            raise InputError(f"{text} could mean several things; write {run}, {both} or one rank")
+        ranks = [_ACE, *range(last + 1)] if first == _ACE != last else list(range(first, last + 1))
+    return tuple(sorted(set(ranks)))
+
+
+def _ranks_text(ranks: tuple[int, ...], words: list[str], ending: str) -> str:
+    if len(ranks) > 2 and ranks == tuple(range(ranks[0], ranks[-1] + 1)):
+        return f"{_SHORT[ranks[0]]}{ending}_{_SHORT[ranks[-1]]}{ending}"
+    if len(ranks) > 2 and ranks == (*range(len(ranks) - 1), _ACE):
+        return f"a{ending}_to_{_SHORT[ranks[-2]]}{ending}"
+    return "_and_".join(words[rank] for rank in ranks)

@@ -1,5 +1,6 @@
 """The keys of a draw config, and the options of `advise`."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from math import lcm
@@ -49,8 +50,18 @@ def _overlap(one: Hands, other: Hands) -> bool:
     return bool(kickers and set(one.ranks) & set(other.ranks))
 
 
+def _for_one(typed: object) -> object:
+    if isinstance(typed, str) and re.search(r":|to", typed, re.IGNORECASE):
+        raise InputError("a payout includes the bet, so write odds of 8 to 1 as 9")
+    return re.sub(r"[ -]*for[ -]*", "/", typed, flags=re.I) if isinstance(typed, str) else typed
+
+
 class Rules(Section):
-    pays: Annotated[dict[str, Amount], BeforeValidator(_by_line), Field(min_length=1)]
+    pays: Annotated[
+        dict[str, Annotated[Amount, BeforeValidator(_for_one)]],
+        BeforeValidator(_by_line),
+        Field(min_length=1),
+    ]
     wild: Annotated[Literal["none", "deuces"], Word] = "none"
     joker: bool = False
 

@@ -58,8 +58,8 @@ RULES = {
         straight = 20
         flush = 3
         quads = 30
-        four_j_k = 11
-        four-jacks-to-kings-with-a-3 = 90
+        four_j_q_k = "11 for 1"
+        four-jacks-to-kings-with-a-to-3 = 90
         straight_flush = 0""",
     deuces_and_joker: """[rules]
         wild = "deuces"
@@ -134,6 +134,17 @@ def test_a_line_keeps_its_meaning_in_its_usual_spelling():
             assert parse_hands(name).name == name
 
 
+def test_a_list_of_ranks_is_not_a_run():
+    hands = parse_hands("Quad Aces and Eights")
+    assert (hands.ranks, hands.name) == ((6, 12), "four_eights_and_aces")
+    assert parse_hands("four_2s_3s_4s_with_a_2_3_4").name == "four_2s_4s_with_a_to_4"
+
+
+def test_a_joker_beside_four_deuces_is_the_best_kicker():
+    config = write("[rules]\nwild = 'deuces'\njoker = true\npays.four_deuces_with_ace = 400")
+    assert edgebook.advise(config, hand="2s 2h 2d 2c Jk").moves[0].exact == "400"
+
+
 def test_set_finds_a_line_however_it_is_spelled():
     pays = load_config(
         "double-bonus", {"rules.pays.quads": 45, "rules.pays.Four 2s-4s": 70}
@@ -155,6 +166,9 @@ DRAW = "[draws.a]\nhand = 'As Ks Qs Js 2d'\n"
         ("[rules.pays]\nflush = '1/9999'\npair = '1/9998'", "common denominator"),
         ("[rules.pays]\nquads = 1\nfour_of_a_kind = 2", "the same hand as quads"),
         ("[rules.pays]\nfour_2_4 = 1\nfour_3_5 = 2", "overlaps four_2_4"),
+        ("[rules.pays]\nfour_aces_eights = 80", "write aces_to_eights, aces_and_eights"),
+        ("[rules.pays]\nfour_kings_with_a_3 = 80", "write a_to_3"),
+        ("[rules.pays]\nflush = '8 to 1'", "includes the bet"),
         ("[rules.pays]\nfour_k_5 = 1", "not a hand"),
         ("[rules.pays]\nthree_aces_with_king = 1", "only four of a kind"),
         ("[rules.pays]\nfour_aces_with_ace = 1", "another rank"),
