@@ -61,7 +61,7 @@ def test_a_lasting_fault_stops_only_what_needs_that_shard(runtime, store, faults
 
 @pytest.mark.slow
 def test_a_dying_worker_fails_only_the_shard_to_blame(runtime, store, faults, monkeypatch):
-    monkeypatch.setattr("flows.dispatch._FUTURES_A_WORKER", 1)
+    monkeypatch.setattr("flows.dispatch._FUTURES_A_THREAD", 1)
     (faults / "die 1,2").touch()
     with pytest.raises(RunError, match="1 of 16 shards failed; 1,2"):
         run_toy(runtime, store, side=4, faults=str(faults))
