@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import dice, draw, holdem, pig, scaling
+from benchmarks import dice, draw, holdem, limit, pig, scaling
 
 BENCHMARKS = {
     "holdem": holdem.outcomes,
     "pig": pig.outcomes,
     "dice": dice.outcomes,
     "draw": draw.outcomes,
+    "limit": limit.outcomes,
     "scaling": scaling.outcomes,
 }
 

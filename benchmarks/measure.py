@@ -1,6 +1,7 @@
 """A real run, measured from outside, and a figure held against its target."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -48,6 +50,30 @@ def measure_run(config: str, results: Path, *settings: str) -> Cost:
     workers = edgebook.query(sql, results=results)["worker"]
     worker_bytes = max(peaks[int(worker.rpartition(":")[2])] for worker in workers)
     return Cost(run["kernel_cpu_s"], run["wall_s"], worker_bytes, peaks[command.pid])
+
+
+class Times(NamedTuple):
+    kernel_cpu_s: float
+    solving_s: float  # from handing out the first shard to hearing of the last
+    command_s: float
+
+
+def time_command(arguments: list[str], results: Path, workers: int) -> Times:
+    """Without watching its memory, which would take time from the workers."""
+    options = ["--fresh", "--json", f"--workers={workers}", f"--results={results}"]
+    began = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", "edgebook", "run", *arguments, *options],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as command:
+        lines = [(time.perf_counter(), line) for line in command.stdout or ()]
+    if command.returncode:
+        raise SystemExit(f"{arguments[0]} failed: {lines[-1][1]}")
+    progress = [moment for moment, line in lines if re.search(r"\d/[\d,]+ shards", line)]
+    work_s = sum(json.loads(line)["kernel_cpu_s"] for _, line in lines if line.startswith("{"))
+    return Times(work_s, progress[-1] - progress[0], time.perf_counter() - began)
 
 
 def speed_up(what: str, baseline_s: float, ours_s: float, target: float) -> Outcome:

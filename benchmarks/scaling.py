@@ -1,17 +1,12 @@
 """What a second worker gains, and what the pipeline spends on each shard."""
 
-import json
-import re
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from benchmarks.empty import Empty
-from benchmarks.measure import Outcome, measure_run
+from benchmarks.measure import Outcome, measure_run, time_command
 from flows.launch import launch
 from flows.runtime import Runtime
 from pipeline.config.model import restore_config
@@ -29,15 +24,10 @@ def outcomes(results: Path) -> Iterator[Outcome]:
     yield _overhead(results)
 
 
-class _Times(NamedTuple):
-    kernel_cpu_s: float
-    solving_s: float  # from handing out the first shard to hearing of the last
-    command_s: float
-
-
 def _second_worker(results: Path) -> Iterator[Outcome]:
     measure_run("holdem-bonus", results)  # compile
-    one, two = (_time_sweep(results, workers) for workers in (1, 2))
+    sweep = ["holdem-bonus-exposed", f"--set=sweep.rules.ante.pays.flush=1..{_PAYTABLES}"]
+    one, two = (time_command(sweep, results, workers) for workers in (1, 2))
     work_s, ratio = one.kernel_cpu_s, one.solving_s / two.solving_s
     yield Outcome("the job is a minute or more of kernel work", f"{work_s:.0f} s", work_s >= 60)
     measured = f"{ratio:.2f} times ({two.solving_s:.1f} s against {one.solving_s:.1f})"
@@ -45,24 +35,6 @@ def _second_worker(results: Path) -> Iterator[Outcome]:
     ratio = one.command_s / two.command_s
     measured = f"{ratio:.2f} times ({two.command_s:.1f} s against {one.command_s:.1f})"
     yield Outcome("two workers: the whole command, with start-up and assembly", measured, True)
-
-
-def _time_sweep(results: Path, workers: int) -> _Times:
-    arguments = ["holdem-bonus-exposed", f"--set=sweep.rules.ante.pays.flush=1..{_PAYTABLES}"]
-    arguments += ["--fresh", "--json", f"--workers={workers}", f"--results={results}"]
-    began = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-m", "edgebook", "run", *arguments],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    ) as command:
-        lines = [(time.perf_counter(), line) for line in command.stdout or ()]
-    if command.returncode:
-        raise SystemExit(f"the sweep failed: {lines[-1][1]}")
-    progress = [moment for moment, line in lines if re.search(r"\d/[\d,]+ shards", line)]
-    work_s = sum(json.loads(line)["kernel_cpu_s"] for _, line in lines if line.startswith("{"))
-    return _Times(work_s, progress[-1] - progress[0], time.perf_counter() - began)
 
 
 def _overhead(results: Path) -> Outcome:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from pipeline.catalogue import TableInfo
-    from pipeline.figures import Advice
+    from pipeline.figures import Advice, Figure
     from pipeline.forecast import Forecast
     from pipeline.odds.answer import Odds
     from pipeline.result import RunResult
@@ -122,6 +122,19 @@ def advise(
     from pipeline.advice import advise
 
     return advise(name, _store(results), position, overrides or {})
+
+
+def evaluate(
+    name: str | Path,
+    *strategy: str | Path | pl.DataFrame,
+    results: Location = None,
+    overrides: Overrides = None,
+    otherwise: str | None = None,
+) -> dict[str, Figure]:
+    """The value and exploitability of a strategy, given as tables or as CSV or Parquet files."""
+    from pipeline.evaluation import evaluate
+
+    return evaluate(name, strategy, _store(results), overrides or {}, otherwise)
 
 
 def odds(

@@ -62,26 +62,49 @@ class Crew:
         self.connection, self._observer = connection, observer
         self._expectations = pickle.dumps(expectations)
         self._unfit: dict[str, str] = {}
+        self._vetted: set[str] = set()
         self._idle_since: float | None = None
 
     def muster(self) -> None:
         """Wait for a first worker, then refuse to go on if any that has joined is unfit."""
+        self._wait_for_a_worker()
+        if faults := self._vet():
+            raise EdgebookError(_describe(faults))
+
+    def fit_threads(self) -> dict[str, int]:
+        """By worker, once there is one. Those that have joined since the muster are vetted now."""
+        while True:
+            self._wait_for_a_worker()
+            threads = self.connection.threads()
+            if not self._vetted.issuperset(threads):
+                faults = self._vet()
+                for worker in self._vetted:
+                    self.note(worker, faults.get(worker))
+            if fit := {w: n for w, n in threads.items() if w in self._vetted - set(self._unfit)}:
+                return fit
+
+    def _wait_for_a_worker(self) -> None:
         while not self.count_threads():
             time.sleep(0.2)
+
+    def _vet(self) -> dict[str, str]:
         ours, client = platform.python_version_tuple()[:2], self.connection.client
+        versions = client.run(platform.python_version_tuple, on_error="ignore")
         faults = {
             worker: f"it has Python {'.'.join(theirs[:2])}, not {'.'.join(ours)}"
-            for worker, theirs in client.run(
-                platform.python_version_tuple, on_error="ignore"
-            ).items()
+            for worker, theirs in versions.items()
             if tuple(theirs[:2]) != ours
-        } or {
+        }
+        alike = [worker for worker in versions if worker not in faults]
+        answers = (
+            client.run(_vet, self._expectations, workers=alike, on_error="return") if alike else {}
+        )
+        self._vetted = set(versions)
+        return faults | {
             worker: fault if isinstance(fault, str) else one_line(fault)
-            for worker, fault in client.run(_vet, self._expectations, on_error="return").items()
+            for worker, fault in answers.items()
             if fault and not isinstance(fault, OSError)  # that one has just left
         }
-        if faults:
-            raise EdgebookError(_describe(faults))
 
     def count_threads(self) -> int:
         """Of the fit workers. Raises once there have been none for `cluster.wait_s`."""

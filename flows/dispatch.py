@@ -25,7 +25,7 @@ _FUTURES_A_THREAD = 12
 _LARGEST_BATCH = 8
 
 _ROLL_CALL_S = 2.0
-_DEATH = Failure("its worker died; it may have run out of memory")
+DEATH = Failure("its worker died; it may have run out of memory")
 
 Outcome = ShardFile | Failure
 Finished = tuple[Job, Outcome, int]  # with the attempts that it took
@@ -50,12 +50,12 @@ def solve_jobs(crew: Crew, jobs: list[Job]) -> Generator[Finished, None, None]:
             if (losses := losses + 1) == ATTEMPTS:
                 raise
             stage.let_go()
-            _recover(crew, lost)
+            recover(crew, lost)
         finally:
             stage.let_go()
 
 
-def _recover(crew: Crew, lost: ClusterLostError) -> None:
+def recover(crew: Crew, lost: ClusterLostError) -> None:
     logging.getLogger("edgebook").warning("%s; trying again", lost)
     try:
         crew.connection.reopen()
@@ -112,7 +112,7 @@ class _Stage:
             return
         if status == "error":
             error = delivery.exception()
-            outcomes = [_DEATH if isinstance(error, KilledWorker) else Failure(one_line(error))]  # type: ignore[arg-type]
+            outcomes = [DEATH if isinstance(error, KilledWorker) else Failure(one_line(error))]  # type: ignore[arg-type]
         elif delivery.cancelled() or delivery.exception():
             raise ClusterLostError("lost the Dask scheduler")
         else:
@@ -125,7 +125,7 @@ class _Stage:
             again = _Batch([job], batch.attempt + 1)
             if not _is_worth_retrying(outcome) or again.attempt > ATTEMPTS:
                 yield job, outcome, batch.attempt
-            elif outcome is _DEATH and again.attempt == ATTEMPTS:
+            elif outcome is DEATH and again.attempt == ATTEMPTS:
                 self._suspects.append(again)  # to be tried alone: a neighbour may be the killer
             else:
                 self._submit([again])

@@ -6,7 +6,7 @@ A Prefect task for each shard would cost a hundred times what a Dask future does
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import zip_longest
@@ -18,11 +18,12 @@ from prefect.exceptions import TerminationSignal
 from flows.artifacts import record_artifacts
 from flows.connection import Connection
 from flows.crew import Crew
-from flows.dispatch import solve_jobs
+from flows.dispatch import Finished, solve_jobs
+from flows.lockstep import solve_together
 from pipeline.errors import EdgebookError, one_line
-from pipeline.job import Failure, Job
+from pipeline.job import Failure
 from pipeline.progress import Observer, progress_of
-from pipeline.run import Run
+from pipeline.run import OpenStage, Run
 
 
 def run_flow(
@@ -34,10 +35,13 @@ def run_flow(
     largest = max(ledger.plan.memory_bytes for ledger in ledgers)
     crew = Crew(connection, replace(runs[0].expectations(), memory_bytes=largest), observer)
 
-    def solve(stage: str, wanted: dict[str, list[tuple[Run, Job]]]) -> None:
+    def solve(due: list[tuple[Run, OpenStage]]) -> None:
+        stage, wanted = due[0][1].name, defaultdict(list)  # by key: points can share shards
+        for run, job in ((run, job) for run, one in due for job in one.jobs):
+            wanted[job.key].append((run, job))
         get_run_logger().info("%s: solving %d shards", stage, len(wanted))
         observer.advance(progress_of(name, stage, ledgers))
-        with closing(solve_jobs(crew, [same[0][1] for same in wanted.values()])) as finishing:
+        with closing(_solve_stages(crew, [one for _, one in due])) as finishing:
             for job, outcome, attempts in finishing:
                 if isinstance(outcome, Failure):
                     get_run_logger().error("shard %s failed: %s", job.shard.name, outcome.error)
@@ -61,11 +65,7 @@ def run_flow(
             crew.muster()
             for step in zip_longest(*(run.stages() for run in runs)):
                 due = [(run, stage) for run, stage in zip(runs, step, strict=True) if stage]
-                wanted = defaultdict(list)  # by key: points can have shards in common
-                for run, stage in due:
-                    for job in stage.jobs:
-                        wanted[job.key].append((run, job))
-                _as_task("solve", due[0][1].name, solve, due[0][1].name, wanted)
+                _as_task("solve", due[0][1].name, solve, due)
             _as_task("publish", "publish", publish)
         finally:
             for run in runs if artifacts else ():
@@ -76,6 +76,14 @@ def run_flow(
             solve_and_publish(name, runs[0].manifest.run_id)
     except TerminationSignal:
         raise KeyboardInterrupt from None
+
+
+def _solve_stages(crew: Crew, stages: list[OpenStage]) -> Generator[Finished, None, None]:
+    alone = {job.key: job for stage in stages if not stage.lockstep for job in stage.jobs}
+    yield from solve_jobs(crew, list(alone.values()))
+    for stage in {stage.jobs[-1].key: stage for stage in stages}.values():
+        if stage.lockstep:
+            yield from solve_together(crew, stage.jobs, stage.lockstep.member_bytes)
 
 
 def _as_task(kind: str, name: str, function: Callable[..., None], *arguments: object) -> None:

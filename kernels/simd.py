@@ -1,7 +1,8 @@
 """Vectors of 16 floats inside kernels, for recurrences that LLVM does not vectorise well itself.
 
-They add, subtract and multiply lane by lane. LLVM maps them onto whatever registers the processor
-has, with the same rounding on each. Nothing here checks bounds.
+They add, subtract, multiply and divide lane by lane, in the precision of the array or number that
+they came from. LLVM maps them onto whatever registers the processor has, with the same rounding on
+each. Nothing here checks bounds.
 """
 
 import operator
@@ -12,35 +13,39 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 LANES = 16
 
-_IR_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _IR_MASK = ir.VectorType(ir.IntType(1), LANES)
 
 
 class _Vector(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Vector")
+    def __init__(self, dtype: Any) -> None:
+        if dtype not in (types.float32, types.float64):
+            raise TypeError("vectors hold floats")
+        self.ir = ir.VectorType(
+            ir.FloatType() if dtype == types.float32 else ir.DoubleType(), LANES
+        )
+        super().__init__(name=f"Vector({dtype})")
 
 
-_VECTOR = _Vector()
-register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _IR_VECTOR))
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.ir))
 
 
-def aligned_zeros(size: int) -> NDArray[np.float64]:
+def aligned_zeros(size: int, kind: DTypeLike = np.float64) -> NDArray[Any]:
     """Starting on a cache line: a load that straddles two has to wait for the store before it."""
-    spare = np.zeros(size + LANES)
+    spare: NDArray[Any] = np.zeros(size + LANES, kind)
     return spare[-spare.ctypes.data % 64 // spare.itemsize :][:size]
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
-    if kind.dtype != types.float64 or kind.layout != "C":
-        raise TypeError("vectors come from contiguous arrays of float64")
+    if kind.layout != "C":
+        raise TypeError("vectors come from contiguous arrays")
     array = context.make_array(kind)(context, builder, arguments[0])
-    return builder.bitcast(cgutils.gep(builder, array.data, arguments[1]), _IR_VECTOR.as_pointer())
+    pointer = _Vector(kind.dtype).ir.as_pointer()
+    return builder.bitcast(cgutils.gep(builder, array.data, arguments[1]), pointer)
 
 
 @intrinsic
@@ -48,28 +53,34 @@ def load(_: Any, array: Any, index: Any) -> Any:
     """The lanes from a flat index on."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=8)
+        return builder.load(_address(context, builder, signature, arguments), align=4)
 
-    return _VECTOR(array, types.int64), build
+    return _Vector(array.dtype)(array, types.int64), build
 
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
 
-    return types.none(array, types.int64, _VECTOR), build
+    return types.none(array, types.int64, _Vector(array.dtype)), build
+
+
+def _fill(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    first = builder.insert_element(signature.return_type.ir(None), arguments[0], ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
 @intrinsic
 def splat(_: Any, value: Any) -> Any:
-    """One value in every lane."""
+    """One value in every lane, in double precision."""
+    return _Vector(types.float64)(types.float64), _fill
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_IR_VECTOR(None), arguments[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
-    return _VECTOR(types.float64), build
+@intrinsic
+def splat_like(_: Any, value: Any, array: Any) -> Any:
+    """One value in every lane, in the array's precision."""
+    return _Vector(array.dtype)(array.dtype, array), _fill
 
 
 @intrinsic
@@ -79,7 +90,7 @@ def greater(_: Any, left: Any, right: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(builder.fcmp_ordered(">", *arguments), ir.IntType(LANES))
 
-    return types.uint16(_VECTOR, _VECTOR), build
+    return types.uint16(left, left), build
 
 
 @intrinsic
@@ -87,7 +98,7 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.bitcast(arguments[0], _IR_MASK), *arguments[1:])
 
-    return _VECTOR(types.uint16, _VECTOR, _VECTOR), build
+    return chosen(types.uint16, chosen, chosen), build
 
 
 def _define(python_operator: Any, instruction: str) -> None:
@@ -96,10 +107,11 @@ def _define(python_operator: Any, instruction: str) -> None:
 
     lower_builtin(python_operator, _Vector, _Vector)(build)
     type_callable(python_operator)(
-        lambda _: lambda left, right: _VECTOR if left == right == _VECTOR else None
+        lambda _: lambda left, right: left if isinstance(left, _Vector) and left == right else None
     )
 
 
 _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

@@ -17,7 +17,7 @@ from pipeline.store.sweeps import latest_point, published_sweep
 def advise(
     name: str | Path, store: Store, options: Mapping[str, object], overrides: Mapping[str, object]
 ) -> Advice:
-    config = _rules_of(name, store, overrides)
+    config = rules_of(name, store, overrides)
     fields = config.game.position.model_fields
     try:
         position = validate(config.game.position, options)
@@ -47,7 +47,7 @@ def _flag(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
-def _rules_of(name: str | Path, store: Store, overrides: Mapping[str, object]) -> Config:
+def rules_of(name: str | Path, store: Store, overrides: Mapping[str, object]) -> Config:
     """A stored run's rules come first, so that advice agrees with its tables."""
     published = published_sweep(store, str(name))
     point = published.points[0][1] if published else latest_point(store, str(name))

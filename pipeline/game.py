@@ -9,9 +9,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
 from pipeline.config.section import Section
+from pipeline.errors import InputError
 from pipeline.figures import Advice, Figure
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
     from pipeline.store.reader import ShardReader
 
-    Solver = Callable[[Any, ShardReader], pa.Table]
+    Solver = Callable[[Any, ShardReader], Any]
 
 Tables = Callable[[str], "pl.LazyFrame"]
 
@@ -34,12 +35,36 @@ class Shard:
     work: float = 1.0  # relative to the run's other shards, for the time left
 
 
+class Member(Protocol):
+    """Stays in memory throughout a lockstep stage. It must survive pickling."""
+
+    def step(self, message: Any) -> Any: ...
+
+    def save(self) -> pa.Table: ...
+
+
+Exchange = Callable[[Any], list[Any]]  # steps every member, and gives their replies in order
+
+
+@dataclass(frozen=True)
+class Lockstep:
+    """The stage's last shard leads the others, and all are solved together or not at all.
+
+    For a member's task the solver returns a `Member`. For the leader's it returns a function from
+    an `Exchange` to the leader's rows. A member's file is kept only until a later stage drops it.
+    """
+
+    member_bytes: int
+    drops: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Stage:
     """Shards that can be solved at the same time."""
 
     name: str
     shards: Sequence[Shard]
+    lockstep: Lockstep | None = None
 
 
 @dataclass(frozen=True)
@@ -107,3 +132,7 @@ class Game(ABC, Generic[SpecT, PositionT]):
     @abstractmethod
     def advise(self, spec: SpecT, position: PositionT, solved: Solved[SpecT]) -> Advice:
         """Every move's value, best first."""
+
+    def evaluate(self, spec: SpecT, strategy: pl.DataFrame, otherwise: str | None) -> list[Figure]:
+        """What a user's strategy is worth, in a game that can say."""
+        raise InputError("this game cannot evaluate a strategy table")

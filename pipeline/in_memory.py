@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.config.section import Section
-from pipeline.game import Game
+from pipeline.game import Game, Stage
 from pipeline.store.disk import DiskPlace
 from pipeline.store.reader import ShardReader
 
@@ -27,15 +27,25 @@ class _InMemory(ShardReader):
         return self.tables[name] if columns is None else self.tables[name].select(columns)
 
 
-def solve_in_memory(game: Game[Any, Any], spec: Section) -> ShardReader:
-    solve, tables = game.solver(), dict[str, Any]()
+def solve_stage(game: Game[Any, Any], stage: Stage, solved: ShardReader) -> dict[str, pa.Table]:
+    """Each shard's rows, written nowhere."""
+    made = {s.name: game.solver()(s.task, solved.only(s.needs)) for s in stage.shards}
+    if not stage.lockstep:
+        return made
+    *members, leader = made
+    rows = made[leader](lambda message: [made[name].step(message) for name in members])
+    return {name: made[name].save() for name in members} | {leader: rows}
 
-    def reader(names: Iterable[str]) -> ShardReader:
-        return _InMemory(DiskPlace(Path()), dict.fromkeys(names, ""), tables)
+
+def solve_in_memory(game: Game[Any, Any], spec: Section) -> ShardReader:
+    tables: dict[str, pa.Table] = {}
+
+    def reader() -> ShardReader:
+        return _InMemory(DiskPlace(Path()), dict.fromkeys(tables, ""), tables)
 
     stages = game.plan(spec).stages
     while stages:
-        for shard in (shard for stage in stages for shard in stage.shards):
-            tables[shard.name] = solve(shard.task, reader(shard.needs))
-        stages = game.extend(spec, reader(tables))
-    return reader(tables)
+        for stage in stages:
+            tables |= solve_stage(game, stage, reader())
+        stages = game.extend(spec, reader())
+    return reader()

@@ -4,9 +4,11 @@ import errno
 import os
 import socket
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pipeline.cpu_clock import cpu_clock
 from pipeline.errors import InputError, one_line, without_secrets
@@ -14,6 +16,9 @@ from pipeline.game import Game, Shard
 from pipeline.store.manifest import ShardFile
 from pipeline.store.reader import ShardReader
 from pipeline.store.shards import write_shard
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 @dataclass(frozen=True)
@@ -33,16 +38,50 @@ class Failure:
     cause: Literal["unknown", "bad input", "no space"] = "unknown"
 
 
+class Meter:
+    """A shard's CPU time, over any number of spells and without compilation."""
+
+    def __init__(self) -> None:
+        self._earlier_s = 0.0
+        self._spell_s: Callable[[], float] = float
+
+    def cpu_s(self) -> float:
+        return round(max(0, self._earlier_s + self._spell_s()), 6)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        from kernels.jit import watch_compiler
+
+        load_libraries()
+        with watch_compiler() as compilations, cpu_clock() as elapsed_s:
+            self._spell_s = lambda: elapsed_s() - compilations.cpu_s
+            try:
+                yield
+            finally:
+                self._earlier_s, self._spell_s = self.cpu_s(), float
+
+
 def perform(job: Job) -> ShardFile | Failure:
     try:
-        return _solve_and_write(job)
+        solve, meter = job.game.solver(), Meter()
+        with meter.running():
+            return write_rows(job, solve(job.shard.task, job.inputs), meter)
     except Exception as error:
-        trace = without_secrets(traceback.format_exc())
-        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-            return Failure(f"no space is left in {job.inputs.folder}", trace, "no space")
-        if isinstance(error, InputError):
-            return Failure(one_line(error), trace, "bad input")
-        return Failure(one_line(error), trace)
+        return as_failure(error, job)
+
+
+def write_rows(job: Job, rows: "pa.Table", meter: Meter) -> ShardFile:
+    worker = f"{socket.gethostname()}:{os.getpid()}"
+    return write_shard(rows, job.inputs.folder, job.key, job.run_id, worker, meter.cpu_s)
+
+
+def as_failure(error: Exception, job: Job) -> Failure:
+    trace = without_secrets("".join(traceback.format_exception(error)))
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return Failure(f"no space is left in {job.inputs.folder}", trace, "no space")
+    if isinstance(error, InputError):
+        return Failure(one_line(error), trace, "bad input")
+    return Failure(one_line(error), trace)
 
 
 @cache
@@ -55,18 +94,3 @@ def load_libraries() -> None:
     rows, sink = pa.table({"a": pa.ListArray.from_arrays([0, 1], [0.0])}), pa.BufferOutputStream()
     pq.write_table(rows.filter([True]), sink, compression="zstd")
     pq.ParquetFile(sink.getvalue()).read(use_threads=False)
-
-
-def _solve_and_write(job: Job) -> ShardFile:
-    from kernels.jit import watch_compiler
-
-    load_libraries()
-    solve = job.game.solver()
-    worker = f"{socket.gethostname()}:{os.getpid()}"
-    with watch_compiler() as compilations, cpu_clock() as elapsed_s:
-
-        def cpu_s() -> float:
-            return round(max(0, elapsed_s() - compilations.cpu_s), 6)
-
-        rows = solve(job.shard.task, job.inputs)
-        return write_shard(rows, job.inputs.folder, job.key, job.run_id, worker, cpu_s)

@@ -4,9 +4,10 @@ import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from itertools import compress
+from typing import Any
 
 from pipeline.config.model import Config
 from pipeline.game import Shard, Stage
@@ -23,6 +24,7 @@ class Entry:
     shard: Shard
     record: ShardRecord
     reason: str | None = None  # why it had to be solved
+    deleted: bool = False  # by this run, after solving it
 
 
 class Ledger:
@@ -48,16 +50,40 @@ class Ledger:
         self._published = (
             {shard.name: shard for shard in self.current.shards} if self.current else {}
         )
+        self._is_final = False
         self._enter(self.plan.stages)
+        self._reconcile()
 
-    def open_stages(self) -> Iterator[tuple[str, list[Entry]]]:
+    def open_stages(self) -> Iterator[tuple[Stage, list[Entry]]]:
         """Each stage's unsolved shards whose inputs exist. Solve them before asking for more."""
-        for stage in self.stages:  # grows as the game extends it
-            entries = [self.entries[shard.name] for shard in stage.shards]
-            if ready := [entry for entry in entries if self._is_ready(entry)]:
-                yield stage.name, ready
-            if stage is self.stages[-1] and self.is_solved():
-                self._enter(self.config.game.extend(self.config.spec, self.reader()))
+        while True:
+            for stage in self.stages if self.counts["pending"] else ():
+                entries = [self.entries[shard.name] for shard in stage.shards]
+                ready = list(filter(self._is_ready, entries))
+                if ready and (not stage.lockstep or ready == entries):
+                    yield stage, ready
+            if not self.is_solved():
+                return
+            more = self.config.game.extend(self.config.spec, self.reader())
+            self._enter(more)
+            self._is_final = not more
+            self._reconcile()
+            if self._is_final and self.is_solved():
+                return
+
+    def delete_dropped(self, run_id: str) -> None:
+        """Only this run's own files: another's may be part of what it published."""
+        self._reconcile()
+        for entry in self.entries.values():
+            record = entry.record
+            if (
+                record.dropped
+                and record.stored
+                and not entry.deleted
+                and run_id in record.stored.file
+            ):
+                self.folder.delete([record.stored.file])
+                entry.deleted = True
 
     def is_solved(self) -> bool:
         return not (self.counts["pending"] or self.counts["failed"])
@@ -67,13 +93,14 @@ class Ledger:
 
     def reopen_damaged(self) -> list[str]:
         """Shards whose files are no longer whole become pending, as do any that failed."""
-        stored = {r.name: r.stored for r in self.records() if r.stored}
+        stored = {r.name: r.kept for r in self.records() if r.kept}
         whole = self.folder.each(partial(is_whole, self.folder), stored.values())
         damaged = list(compress(stored, (not one for one in whole)))
         failed = [r.name for r in self.records() if r.status == "failed"]
         for name in damaged and damaged + failed:
             record = self.settle(name, "pending")
             record.stored = record.error = record.traceback = None
+        self._reconcile()
         return damaged
 
     def settle(self, name: str, status: ShardStatus) -> ShardRecord:
@@ -88,14 +115,45 @@ class Ledger:
 
     def reader(self, names: Sequence[str] | None = None) -> ShardReader:
         records = self.records() if names is None else [self.entries[n].record for n in names]
-        return ShardReader(self.folder, {r.name: r.stored.file for r in records if r.stored})
+        return ShardReader(self.folder, {r.name: r.kept.file for r in records if r.kept})
+
+    def _reconcile(self) -> None:
+        """From the last stage back, reopen each lockstep stage that lacks a needed file."""
+        if not any(stage.lockstep for stage in self.stages):
+            return
+        needed = {shard.name for shard in self.stages[-1].shards} if self._is_final else set()
+        dropped: set[str] = set()
+        for stage in reversed(self.stages):
+            entries = [self.entries[shard.name] for shard in stage.shards]
+            if stage.lockstep:
+                absent = {e.shard.name for e in entries if e.deleted or not e.record.stored}
+                if absent & (needed | {stage.shards[-1].name}):
+                    self._reopen(entries)
+                else:
+                    self._pass_over(entries, (absent | dropped) - needed)
+                    dropped |= set(stage.lockstep.drops)
+            pending = (e for e in entries if e.record.status in ("pending", "failed"))
+            needed |= {name for entry in pending for name in entry.shard.needs}
+
+    def _reopen(self, entries: list[Entry]) -> None:
+        for entry in (entry for entry in entries if entry.record.status != "failed"):
+            record = self.settle(entry.shard.name, "pending")
+            record.stored, record.dropped, entry.deleted = None, False, False
+            entry.reason = entry.reason or "its checkpoint is not whole"
+
+    def _pass_over(self, entries: list[Entry], dropped: set[str]) -> None:
+        for entry in entries:
+            entry.record.dropped = entry.shard.name in dropped
+            if entry.record.status == "pending":
+                entry.reason = None
+                self.settle(entry.shard.name, "reused")
 
     def _count(self, entry: Entry, sign: int) -> None:
         self.counts[entry.record.status] += sign
         self.work[entry.record.status] += sign * entry.shard.work
 
     def _is_ready(self, entry: Entry) -> bool:
-        inputs = (self.entries[name].record.stored for name in entry.shard.needs)
+        inputs = (self.entries[name].record.kept for name in entry.shard.needs)
         return entry.record.status == "pending" and all(inputs)
 
     def _enter(self, stages: Sequence[Stage]) -> None:
@@ -112,10 +170,10 @@ class Ledger:
             "game": self.config.heading.game,
             "revision": self.config.game.revision,
             "stage": stage,
-            "task": [type(shard.task).__name__, asdict(shard.task)],
+            "task": [type(shard.task).__name__, shard.task],
             "inputs": {name: self.entries[name].record.key for name in shard.needs},
         }
-        text = json.dumps(identity, sort_keys=True)
+        text = json.dumps(identity, sort_keys=True, default=_as_table)
         return hashlib.sha256(text.encode()).hexdigest()[:KEY_DIGITS]
 
     def _look_up(self, stage: str, shard: Shard) -> Entry:
@@ -140,3 +198,8 @@ class Ledger:
             changed = published.key != record.key
             return Entry(shard, record, "rules or solver changed" if changed else "file missing")
         return Entry(shard, record, "not solved yet")
+
+
+def _as_table(task: Any) -> dict[str, Any]:
+    """As `asdict` would, but without copying a task's every tuple."""
+    return {field.name: getattr(task, field.name) for field in fields(task)}

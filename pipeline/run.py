@@ -13,6 +13,7 @@ from pipeline.config.model import Config, restore_config, restore_sweep
 from pipeline.errors import CheckError, EdgebookError, InputError, RunError, one_line
 from pipeline.fitness import Expectations
 from pipeline.forecast import require_room
+from pipeline.game import Lockstep
 from pipeline.job import Failure, Job
 from pipeline.ledger import Ledger
 from pipeline.result import RunResult
@@ -33,6 +34,7 @@ _PASSES = 3  # over shards whose files are damaged while the run is going
 class OpenStage(NamedTuple):
     name: str
     jobs: list[Job]
+    lockstep: Lockstep | None
 
 
 class Run:
@@ -181,9 +183,12 @@ class Run:
                 self._save()
             jobs = [
                 Job(game, e.shard, e.record.key, run_id, self.ledger.reader(e.shard.needs))
-                for e in sorted(entries, key=lambda entry: -entry.shard.work)
+                for e in (
+                    entries if stage.lockstep else sorted(entries, key=lambda e: -e.shard.work)
+                )
             ]
-            yield OpenStage(stage, jobs)
+            yield OpenStage(stage.name, jobs, stage.lockstep)
+            self.ledger.delete_dropped(run_id)
             if self._bad_input:
                 raise InputError(self._bad_input)
 

@@ -80,7 +80,7 @@ def _shard_rows(store: Store) -> Rows:
                 row = vars(shard) | {"name": name, "run_id": run.run_id, "shard": shard.name}
                 if shard.stored:
                     path = store.shard_folder(run.game) / shard.stored.file
-                    row |= vars(shard.stored) | {"path": str(path)}
+                    row |= vars(shard.stored) | {"path": None if shard.dropped else str(path)}
                 yield row
 
 
@@ -136,7 +136,7 @@ SHARDS = View(
         ("shard", "VARCHAR", "its name within the run"),
         ("key", "VARCHAR", "the hash of all that decides its content"),
         ("status", "VARCHAR", "solved, reused, failed or pending"),
-        ("path", "VARCHAR", "its Parquet file"),
+        ("path", "VARCHAR", "its Parquet file; null for a checkpoint that was dropped"),
         ("checksum", "VARCHAR", "the start of the file's SHA-256"),
         ("rows", "BIGINT", "rows in the file"),
         ("bytes", "BIGINT", "the file's size"),

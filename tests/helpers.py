@@ -10,6 +10,7 @@ from pathlib import Path
 from flows import launch as launching
 from pipeline.config.model import load_config, restore_config
 from pipeline.job import perform
+from pipeline.lockstep import perform_together
 from pipeline.progress import Observer
 from pipeline.run import Run
 from pipeline.store.folder import Store
@@ -33,9 +34,11 @@ def solve_here(config, store, overrides=None, **options):
 
 
 def finish_here(run):
-    for _, jobs in run.stages():
-        for job in jobs:
-            run.record(job, perform(job), 1)
+    for _, jobs, lockstep in run.stages():
+        for job, outcome in zip(
+            jobs, perform_together(jobs) if lockstep else map(perform, jobs), strict=True
+        ):
+            run.record(job, outcome, 1)
     if not run.has_ended:
         run.publish()
     return run.checked_result()

@@ -1,6 +1,7 @@
 """A quick config of every registered game, and a way to make any game's solver misbehave."""
 
 import os
+import re
 import signal
 from copy import copy
 from dataclasses import replace
@@ -8,6 +9,15 @@ from functools import partial
 
 from pipeline.config.model import load_config
 from tests.helpers import toy_config
+
+
+def gamedef(config, **changes):
+    """A bundled limit game's definition, with some keys changed."""
+    text = load_config(config).spec.rules.gamedef.text()
+    for key, value in changes.items():
+        text = re.sub(f"{key} = .*", f"{key} = {value}", text)
+    return text
+
 
 SAMPLES = {
     "dice": lambda: load_config(
@@ -17,6 +27,10 @@ SAMPLES = {
     "draw": lambda: load_config("draw-odds", {"output.blanks_seen": 1}),
     "holdem": lambda: load_config(
         "holdem-bonus", {"output.strategy": "flop", "output.hands": "AA"}
+    ),
+    "limit": lambda: load_config(
+        "rhode-island",
+        {"rules.gamedef": gamedef("rhode-island", numRanks=9), "solve.iterations": 130},
     ),
     "pig": lambda: load_config("pig-lost-bank", {"rules.target": 40, "policies.a": "turn > 9"}),
     "toy": lambda: toy_config(side=4, halve_below=4),

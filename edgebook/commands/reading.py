@@ -70,6 +70,36 @@ def advise(
     print_json(asdict(advice)) if json else reports.show_advice(advice)
 
 
+def evaluate(
+    name: str,
+    /,
+    *strategy: Path,
+    otherwise: Literal["uniform", "call", "fold", "raise"] | None = None,
+    settings: Settings = None,
+    results: Results = None,
+    json: Json = False,
+) -> None:
+    """Give the exact exploitability of your own limit poker strategy.
+
+    Parameters
+    ----------
+    name
+        A stored run, a bundled config or a TOML file.
+    strategy
+        CSV or Parquet files with the columns history, board, hand, fold, call and raise.
+    otherwise
+        How to play where no row says. By default that is an error.
+    """
+    overrides = overrides_of(settings)
+    figures = api.evaluate(
+        name, *strategy, results=results, overrides=overrides, otherwise=otherwise
+    )
+    if json:
+        print_json({metric: figure.as_json() for metric, figure in figures.items()})
+    else:
+        reports.show_figures(figures.values())
+
+
 def odds(
     hand: str,
     /,

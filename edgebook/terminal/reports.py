@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from edgebook.terminal.text import number_text, plural, print_columns, printable
@@ -36,6 +36,11 @@ def _above(address: object, levels: int) -> str:
     return str(address).rsplit("/", levels)[0]
 
 
+def show_figures(figures: Iterable[Figure]) -> None:
+    rows = [(f.metric, number_text(f.value, f.unit), _unit(f.unit), _accuracy(f)) for f in figures]
+    print_columns(rows, right=[1], indent=2)
+
+
 def show_run(run: RunResult) -> None:
     counts = ", ".join(
         f"{run.shards[s]:,} {s}" for s in ("solved", "reused", "failed") if run.shards[s]
@@ -46,11 +51,7 @@ def show_run(run: RunResult) -> None:
     )
     if run.tables:
         print()
-        rows = [
-            (f.metric, number_text(f.value, f.unit), _unit(f.unit), _accuracy(f))
-            for f in run.summary.values()
-        ]
-        print_columns(rows, right=[1], indent=2)
+        show_figures(run.summary.values())
         print(f"\nTables: {', '.join(run.tables)}")
         print(f"    in: {printable(_above(run.tables['summary'], 1))}")
 

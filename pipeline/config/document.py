@@ -31,20 +31,14 @@ class Document:
     label: str
     data: dict[str, Any]
     text: str = ""
+    folder: Path = Path()  # from which the files that it names are found
     overridden: dict[KeyPath, str] = field(default_factory=dict)  # with what set each
 
     @classmethod
     def read(cls, path: Path, label: str) -> Self:
+        text = read_text(path, label)
         try:
-            with path.open("rb") as file:
-                raw = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"cannot read {label}: {error.strerror}") from error
-        if len(raw) > MAX_BYTES:
-            raise InputError(f"{label} is too large for a config; the limit is 64 KiB")
-        text = re.sub(r"\r\n?", "\n", _decode(raw, label))
-        try:
-            return cls(label, tomllib.loads(text), text)
+            return cls(label, tomllib.loads(text), text, path.parent)
         except RecursionError:
             raise InputError(f"{label} is nested too deeply") from None
         except ValueError as error:
@@ -103,6 +97,18 @@ class Document:
                         return number
                     break
         return None
+
+
+def read_text(path: Path, label: str, most_bytes: int = MAX_BYTES) -> str:
+    """A user's file, in any of the usual encodings, with plain line endings."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {label}: {error.strerror}") from error
+    if len(raw) > most_bytes:
+        raise InputError(f"{label} is too large; the limit is {most_bytes // 1024:,} KiB")
+    return re.sub(r"\r\n?", "\n", _decode(raw, label))
 
 
 def parse_setting(setting: str) -> tuple[str, object]:

@@ -167,6 +167,6 @@ def _validated(document: Document) -> Config:
         for key in own:
             if plain_word(key) not in known:
                 raise SectionError((key,), suggest(key, known), unknown=True)
-        return Config(heading, game, validate(game.spec, own))
+        return Config(heading, game, validate(game.spec, own, document.folder))
     except SectionError as error:
         raise InputError(f"{document.origin(error.path)}: {error}") from None

@@ -1,6 +1,7 @@
 """The base of every validated table of keys, and its errors in the user's words."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -89,9 +90,12 @@ _CAUSES = {
 }
 
 
-def validate(model: type[SectionT], data: Mapping[str, Any]) -> SectionT:
+def validate(
+    model: type[SectionT], data: Mapping[str, Any], folder: Path | None = None
+) -> SectionT:
+    """Validators get `folder`, from which files are found, as their context."""
     try:
-        return model.model_validate(dict(data))
+        return model.model_validate(dict(data), context=folder)
     except ValidationError as errors:
         first = errors.errors()[0]
     path = tuple(part for part in first["loc"] if isinstance(part, str))

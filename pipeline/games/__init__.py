@@ -9,6 +9,7 @@ GAMES = {
     "dice": "pipeline.games.dice:Dice",
     "draw": "pipeline.games.draw:Draw",
     "holdem": "pipeline.games.holdem:Holdem",
+    "limit": "pipeline.games.limit:Limit",
     "pig": "pipeline.games.pig:Pig",
 }
 

@@ -32,9 +32,14 @@ class ShardRecord(BaseModel):
     key: str
     status: ShardStatus = "pending"
     stored: ShardFile | None = None
+    dropped: bool = False  # its file is no longer needed, and may be gone
     attempts: int = 0
     error: str | None = None
     traceback: str | None = None
+
+    @property
+    def kept(self) -> ShardFile | None:
+        return None if self.dropped else self.stored
 
 
 class Column(BaseModel):
@@ -110,4 +115,4 @@ class Manifest(BaseModel):
         return "interrupted" if self.status == "running" and self.owner.is_gone() else self.status
 
     def shard_files(self) -> dict[str, str]:
-        return {shard.name: shard.stored.file for shard in self.shards if shard.stored}
+        return {shard.name: shard.kept.file for shard in self.shards if shard.kept}

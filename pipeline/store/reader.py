@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pipeline.store.place import Place
@@ -23,7 +23,7 @@ class ShardReader:
         return list(self.files)
 
     def only(self, names: Iterable[str]) -> ShardReader:
-        return ShardReader(self.folder, {name: self.files[name] for name in names})
+        return replace(self, files={name: self.files[name] for name in names})
 
     def columns(self, name: str) -> list[str]:
         with (self.folder / self.files[name]).parquet() as file:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _FILE_NAME = re.compile(r"(\w+)-(\w+)-(\w+)\.parquet")
 _WORTH_COMPRESSING_BYTES = 32 * 1024
+UNCOMPRESSED = {b"compression": b"none"}  # metadata for rows that would gain little
 
 
 class Candidate(NamedTuple):
@@ -64,7 +65,7 @@ def write_shard(
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    large = rows.nbytes > _WORTH_COMPRESSING_BYTES
+    large = rows.nbytes > _WORTH_COMPRESSING_BYTES and rows.schema.metadata != UNCOMPRESSED
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(
         sink,

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 
+import pyarrow as pa
 from polars.testing import assert_frame_equal
 
 from pipeline.config.model import Config, restore_config
 from pipeline.errors import EdgebookError, InputError, one_line
-from pipeline.game import Shard
+from pipeline.game import Stage
+from pipeline.in_memory import solve_stage
 from pipeline.store.disk import DiskPlace
 from pipeline.store.folder import Store
 from pipeline.store.labels import labelled_runs
@@ -48,7 +50,7 @@ def verify(store: Store, name: str | None, recompute: int, seed: int | None) -> 
 def _verify_run(store: Store, run: Manifest, recompute: int, chance: random.Random) -> Verdict:
     folder, stored = (
         store.shard_folder(run.game),
-        {s.name: s.stored for s in run.shards if s.stored},
+        {s.name: s.kept for s in run.shards if s.kept},
     )
     checksums = folder.each(lambda shard: (folder / shard.file).checksum(), stored.values())
     problems = [
@@ -65,11 +67,12 @@ def _verify_run(store: Store, run: Manifest, recompute: int, chance: random.Rand
             _check_tables(store, run, config)
         if recompute and not problems:
             solved = ShardReader(folder, run.shard_files())
-            shards = _planned_shards(run, config, solved)
-            for shard in chance.sample(shards, min(recompute, len(shards))):
-                recomputed.append(shard.name)
-                if not _comes_out_the_same(config, shard, solved, 2 * tolerance(run)):
-                    problems.append(f"shard {shard.name} comes out differently when solved again")
+            repeatable = _repeatable(run, config, solved)
+            for stage in chance.sample(repeatable, min(recompute, len(repeatable))):
+                again = solve_stage(config.game, stage, solved)
+                recomputed.append(name := stage.shards[-1].name)
+                if not _is_as_stored(again[name], solved, name, 2 * tolerance(run)):
+                    problems.append(f"shard {name} comes out differently when solved again")
     except EdgebookError as error:
         problems.append(one_line(error))
     counts = len(stored), len(run.tables)
@@ -84,29 +87,31 @@ def _check_tables(store: Store, run: Manifest, config: Config) -> None:
     config.game.check(config.spec, summary, lambda table: store.scan(run, table))
 
 
-def _planned_shards(run: Manifest, config: Config, solved: ShardReader) -> list[Shard]:
+def _repeatable(run: Manifest, config: Config, solved: ShardReader) -> list[Stage]:
+    """Each shard as a stage of its own; and each lockstep stage whose inputs were not dropped."""
     if (revision := run.versions["game_revision"]) != str(config.game.revision):
         raise EdgebookError(
             f"it cannot be recomputed: it is from revision {revision} of {run.game}, "
             f"and this is revision {config.game.revision}"
         )
-    shards: list[Shard] = []
+    found, names, listed = list[Stage](), list[str](), {shard.name for shard in run.shards}
     stages = config.game.plan(config.spec).stages
     while stages:
-        shards += (shard for stage in stages for shard in stage.shards)
-        if not {shard.name for shard in shards} <= solved.files.keys():
+        for stage in stages:
+            names += (shard.name for shard in stage.shards)
+            found += [stage] if stage.lockstep else (Stage(stage.name, [s]) for s in stage.shards)
+        if not listed.issuperset(names):
             raise EdgebookError("its manifest does not list the shards that its config needs")
-        stages = config.game.extend(config.spec, solved.only(shard.name for shard in shards))
-    return shards
+        stages = config.game.extend(config.spec, solved.only(n for n in names if n in solved.files))
+    return [one for one in found if all(n in solved.files for s in one.shards for n in s.needs)]
 
 
-def _comes_out_the_same(config: Config, shard: Shard, solved: ShardReader, allowed: float) -> bool:
-    rows = config.game.solver()(shard.task, solved.only(shard.needs))
+def _is_as_stored(rows: pa.Table, solved: ShardReader, name: str, allowed: float) -> bool:
     with TemporaryDirectory(prefix="edgebook-") as scratch:  # so that both have Parquet's types
         folder = DiskPlace.at(scratch)
         again = folder.scan([write_shard(rows, folder, "again", "0", "", float).file]).collect()
     try:
-        stored = solved.scan([shard.name]).collect()
+        stored = solved.scan([name]).collect()
         assert_frame_equal(stored, again, rel_tol=allowed, abs_tol=allowed)
     except AssertionError:
         return False

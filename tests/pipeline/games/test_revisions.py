@@ -8,6 +8,7 @@ import pytest
 from pipeline.config.model import load_config
 from pipeline.games import GAMES
 from pipeline.job import perform
+from pipeline.lockstep import perform_together
 from pipeline.run import Run
 
 # game: (revision, bundled config, overrides, digest of the shards)
@@ -30,6 +31,7 @@ GOLDEN = {
         {"output.strategy": ["flop", "turn"], "output.hands": "AA"},
         "a442ee5274c5696f",
     ),
+    "limit": (1, "leduc", {"solve.iterations": 70}, "d327b6870b9236fe"),
     "pig": (1, "big-pig", {"rules.target": 30, "policies.a": "turn > 9"}, "c09abe7b70c7170f"),
 }
 
@@ -39,10 +41,12 @@ def test_a_revision_keeps_its_output(game, store):
     revision, name, overrides, expected = GOLDEN[game]
     run, digest = Run(load_config(name, overrides), store), hashlib.sha256()
     run.begin()
-    for _, jobs in run.stages():
+    for _, jobs, lockstep in run.stages():
         needed = {need for entry in run.ledger.entries.values() for need in entry.shard.needs}
-        for job in (job for n, job in enumerate(jobs) if n < 4 or job.shard.name in needed):
-            run.record(job, stored := perform(job), 1)
+        chosen = [job for n, job in enumerate(jobs) if n < 4 or job.shard.name in needed]
+        files = perform_together(chosen) if lockstep else map(perform, chosen)
+        for job, stored in zip(chosen, files, strict=True):
+            run.record(job, stored, 1)
             rows = pl.read_parquet(run.ledger.folder.path / stored.file)
             digest.update(
                 repr(rows.with_columns(pl.selectors.float().round(9) + 0).rows()).encode()

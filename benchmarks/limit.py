@@ -1,0 +1,69 @@
+"""Leduc against OpenSpiel, the turn subgame's pace, the two algorithms, and a second worker."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyspiel
+
+import edgebook
+from benchmarks.measure import Outcome, measure_run, memory, speed_up, time_command
+from kernels.limit.boards import WHOLE, layout_of
+from kernels.limit.solver import Piece
+from kernels.simd import aligned_zeros
+from pipeline.config.model import load_config
+
+_FLOP_ITERATIONS = 128
+
+
+def outcomes(results: Path) -> Iterator[Outcome]:
+    measure_run("limit-turn", results, "solve.iterations=1")  # compile
+    costs = {
+        (name, algorithm): measure_run(name, results, f"solve.algorithm={algorithm}")
+        for name in ("leduc", "limit-turn")
+        for algorithm in ("cfr+", "dcfr")
+    }
+    yield speed_up("leduc to 1e-4", _open_spiel_s(1e-4), costs["leduc", "dcfr"].kernel_cpu_s, 100)
+    for name in ("leduc", "limit-turn"):
+        plus, discounted = (costs[name, one].kernel_cpu_s for one in ("cfr+", "dcfr"))
+        measured = f"{discounted:.3g} against {plus:.3g} CPU-seconds"
+        yield Outcome(f"{name}: the default is sooner than CFR+", measured, discounted <= plus)
+
+    turn = costs["limit-turn", "dcfr"]
+    measured = f"{turn.kernel_cpu_s:.1f} ({turn.wall_s:.1f} s for the whole command)"
+    yield Outcome("limit-turn to 1 mbb: about 10 CPU-seconds", measured, turn.kernel_cpu_s <= 12)
+    yield memory("limit-turn, a worker", turn.worker_bytes, 1000)
+    pace = _entries_a_second("limit-turn")
+    yield Outcome(
+        "limit-turn: 400 million entries a second", f"{pace / 1e6:.0f} million", pace >= 4e8
+    )
+
+    arguments = ["flop-holdem", f"--set=solve.iterations={_FLOP_ITERATIONS}"]
+    one, two = (time_command(arguments, results, workers) for workers in (1, 2))
+    ratio = one.solving_s / two.solving_s
+    measured = f"{ratio:.2f} times ({two.solving_s:.1f} s against {one.solving_s:.1f})"
+    yield Outcome("flop-holdem: two workers at least 1.7 times one", measured, ratio >= 1.7)
+
+
+def _open_spiel_s(target: float) -> float:
+    """Its iterations alone; finding the exploitability is not counted."""
+    game, spent_s = pyspiel.load_game("leduc_poker"), 0.0
+    solver = pyspiel.CFRPlusSolver(game)
+    while pyspiel.exploitability(game, solver.average_policy()) > target:
+        began = time.process_time()
+        for _ in range(50):
+            solver.evaluate_and_update_policy()
+        spent_s += time.process_time() - began
+    return spent_s
+
+
+def _entries_a_second(name: str) -> float:
+    """Of iterations in this process, without checkpoints."""
+    rules, plan = load_config(name).spec.game, edgebook.plan(name)  # type: ignore[attr-defined]
+    size = layout_of(rules, WHOLE).entries
+    piece = Piece(rules, WHOLE, aligned_zeros(size, np.float32), aligned_zeros(size, np.float32))
+    piece.iterate("dcfr", range(1, 11))
+    began = time.process_time()
+    piece.iterate("dcfr", range(11, 211))
+    return float(200 * plan.sizes["regret entries"] / (time.process_time() - began))  # type: ignore[union-attr]

@@ -1,0 +1,166 @@
+"""The boards of a game or a part of one, with their classes of hands, laid out for the kernels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.deck import CARDS
+from kernels.limit.betting import betting_of, lines_into
+from kernels.limit.rules import Cards, Rules
+from kernels.limit.showdown import strengths
+from kernels.limit.symmetry import (
+    Integers,
+    Swaps,
+    as_set,
+    classes,
+    first_hands,
+    first_swaps,
+    images,
+    keeping,
+    next_cards,
+)
+from kernels.simd import LANES
+
+# A lone hole card has a second card of its own, past the deck, so that one formula serves both.
+CARD_SLOTS = 2 * CARDS
+
+HAND = np.dtype(
+    [
+        ("card", np.int16),  # the class of each of its cards
+        ("other", np.int16),
+        ("parent", np.int16),  # its class on the board before
+        ("last_tie", np.int16),  # the last hand of the same strength
+        # How many hands it stands for; and how many of them have any one card of each class.
+        ("copies", np.float32),
+        ("with_card", np.float32),
+        ("with_other", np.float32),
+        ("parent_copies", np.float32),
+    ]
+)
+BOARD = np.dtype(
+    [
+        ("depth", np.int64),
+        ("first_hand", np.int64),
+        ("hands", np.int64),
+        ("offset", np.int64),  # of its regrets
+        ("width", np.int64),  # of each edge's row: hands times lines, in whole vectors
+        ("chance", np.float64),  # of its class of cards, given the board before and both hands
+    ]
+)
+
+
+class Part(NamedTuple):
+    """Every `count`th board of the second round from `index`, with all the boards after them."""
+
+    index: int  # type: ignore[assignment]
+    count: int  # type: ignore[assignment]
+
+
+WHOLE = Part(0, 1)
+
+
+@dataclass(frozen=True)
+class Board:
+    deals: tuple[Cards, ...]  # by round, after the first
+    swaps: Swaps
+    rows: Integers  # [hand]: its row of `first_hands`
+    chance: float
+    hands: NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class Layout:
+    boards: list[Board]  # the first round's, then depth first
+    table: NDArray[np.void]
+    hands: NDArray[np.void]
+    entries: int
+
+
+@lru_cache(maxsize=256)
+def layout_of(rules: Rules, part: Part | None) -> Layout:
+    """Without a part, the first round alone. Only that and the whole game hold its regrets."""
+    first = _board(rules, (), first_swaps(rules), None, 1.0)
+    boards = [first, *(_boards_after(rules, first, part) if part else ())]
+    shapes = [
+        (len(lines_into(rules, d)), betting_of(rules, d)[0].edges) for d in range(len(rules.rounds))
+    ]
+    table, first_hand, offset = np.zeros(len(boards), BOARD), 0, 0
+    for n, board in enumerate(boards):
+        lines, edges = shapes[len(board.deals)]
+        width = -(-len(board.rows) * lines // LANES) * LANES
+        table[n] = (len(board.deals), first_hand, len(board.rows), offset, width, board.chance)
+        first_hand += len(board.rows)
+        offset += edges * width if n or part in (None, WHOLE) else 0
+    return Layout(boards, table, np.concatenate([board.hands for board in boards]), offset)
+
+
+@cache
+def second_round_deals(rules: Rules) -> tuple[Integers, Integers]:
+    return next_cards(rules.deck(), first_swaps(rules), rules.rounds[1].cards)
+
+
+def _boards_after(rules: Rules, parent: Board, part: Part) -> Iterator[Board]:
+    depth = len(parent.deals) + 1
+    if depth == len(rules.rounds):
+        return
+    deck = [card for card in rules.deck() if not any(card in deal for deal in parent.deals)]
+    count = rules.rounds[depth].cards
+    deals, sizes = (
+        second_round_deals(rules) if depth == 1 else next_cards(deck, parent.swaps, count)
+    )
+    ways = comb(len(deck) - 2 * rules.hole, count)
+    every_hand = first_hands(rules)[0]
+    place = _places(parent.swaps, every_hand, parent.rows)
+    chosen = slice(part.index, None, part.count)
+    for deal, size in zip(deals[chosen].tolist(), sizes[chosen].tolist(), strict=True):
+        dealt, swaps = (*parent.deals, tuple(deal)), keeping(parent.swaps, deal)
+        board = _board(rules, dealt, swaps, (place, parent.hands["copies"]), size / ways)
+        yield board
+        yield from _boards_after(rules, board, WHOLE)
+
+
+def _places(swaps: Swaps, every_hand: Integers, rows: Integers) -> Integers:
+    """[row of `first_hands`]: its class's place among `rows`, if it has one."""
+    least, own = images(swaps, every_hand).min(axis=0), images(swaps[:1], every_hand[rows])[0]
+    order = own.argsort()
+    place = np.zeros(len(every_hand), np.int64)
+    alive = np.isin(least, own)
+    place[alive] = order[np.searchsorted(own[order], least[alive])]
+    return place
+
+
+def _board(
+    rules: Rules,
+    deals: tuple[Cards, ...],
+    swaps: Swaps,
+    parent: tuple[Integers, NDArray[np.float32]] | None,
+    chance: float,
+) -> Board:
+    every_hand, cards = first_hands(rules)[0], tuple(card for deal in deals for card in deal)
+    live = np.flatnonzero((1 << every_hand).sum(axis=1) & as_set(cards) == 0)
+    least, copies = classes(swaps, every_hand[live])
+    rows, power = live[least], np.zeros(len(least), np.int64)
+    if len(deals) == len(rules.rounds) - 1:
+        power = strengths(rules, every_hand[rows], rules.board + cards)
+        order = power.argsort(kind="stable")
+        rows, copies, power = rows[order], copies[order], power[order]
+
+    card_class = swaps.min(axis=0)
+    class_size = np.bincount(card_class, minlength=CARDS)
+    first, second = card_class[every_hand[rows, 0]], card_class[every_hand[rows, -1]]
+    hands = np.zeros(len(rows), HAND)
+    hands["card"], hands["other"] = first, second + CARDS * (rules.hole == 1)
+    hands["copies"], hands["last_tie"] = copies, np.searchsorted(power, power, "right") - 1
+    hands["with_card"], hands["with_other"] = (
+        copies / class_size[first],
+        copies / class_size[second],
+    )
+    if parent:
+        place, parent_copies = parent
+        hands["parent"], hands["parent_copies"] = place[rows], parent_copies[place[rows]]
+    return Board(deals, swaps, rows, chance, hands)

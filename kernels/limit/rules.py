@@ -1,0 +1,34 @@
+"""A game, or the rest of one from a known board."""
+
+from dataclasses import dataclass, field
+
+from kernels.deck import RANKS, SUITS
+
+Cards = tuple[int, ...]
+WeightedHands = tuple[tuple[Cards, float], ...]
+
+
+@dataclass(frozen=True)
+class Round:
+    cards: int  # dealt to the board before its betting
+    raise_size: int
+    max_raises: int  # its opening bet counts, and a blind does not
+    first: int | None  # the seat that acts first, from 0; None if there is no betting
+
+
+@dataclass(frozen=True)
+class Rules:
+    suits: int
+    ranks: int
+    hole: int
+    rounds: tuple[Round, ...]  # the first deals no card
+    stakes: tuple[float, float]  # what each seat has put in at the start
+    board: Cards = ()  # known at the start
+    ranges: tuple[WeightedHands, WeightedHands] | None = field(default=None, hash=False)
+    three_card_order: bool = False
+
+    def deck(self) -> list[int]:
+        """The cards that can be dealt. A short deck has the highest ranks and the first suits."""
+        ranks = range(RANKS - self.ranks, RANKS)
+        cards = (rank * SUITS + suit for rank in ranks for suit in range(self.suits))
+        return [card for card in cards if card not in self.board]

@@ -1,0 +1,144 @@
+"""The exact exploitability of a strategy that a user hands in as a table."""
+
+from collections.abc import Mapping
+from functools import cache
+from math import isclose
+
+import numpy as np
+import polars as pl
+
+from kernels.limit.betting import CALL, FOLD, Decision, betting_of, lines_into
+from kernels.limit.boards import WHOLE, Layout, layout_of
+from kernels.limit.choices import Floats
+from kernels.limit.rules import Cards, Rules
+from kernels.limit.solver import Piece
+from kernels.limit.symmetry import first_hands
+from pipeline.errors import InputError, suggest
+from pipeline.figures import Figure
+from pipeline.games.limit.assemble import value_figures
+from pipeline.games.limit.places import canonical, find_decision
+from pipeline.games.limit.plan import shape_of
+from pipeline.games.limit.spec import Spec
+from pipeline.games.limit.strategy import ACTIONS, board_text, by_edge, hand_names
+from pipeline.notation.cards import parse_cards
+from pipeline.notation.ranges import parse_range
+
+MAX_ENTRIES = 250_000_000
+_OTHERWISE = ("uniform", "call", "fold", "raise")
+_ROUNDED = 0.011  # how far from 1 the chances of a row may add up to
+
+
+def evaluate(spec: Spec, rows: pl.DataFrame, otherwise: str | None) -> list[Figure]:
+    rules = spec.game
+    if otherwise not in (None, *_OTHERWISE):
+        raise InputError(f"--otherwise: {suggest(str(otherwise), _OTHERWISE)}")
+    if (entries := shape_of(rules).entries) > MAX_ENTRIES:
+        raise InputError(
+            f"this game has {entries:,} regret entries; evaluate takes {MAX_ENTRIES:,}"
+        )
+    for column in (c for c in ("history", "hand", *ACTIONS.values()) if c not in rows.columns):
+        raise InputError(
+            f"a strategy needs the column {column!r}; this has {', '.join(rows.columns)}"
+        )
+
+    layout = layout_of(rules, WHOLE)
+    average = np.zeros(layout.entries)
+    _enter_rows(rules, layout, average, rows)
+    _fill_gaps(rules, layout, average, otherwise)
+    return value_figures(spec, *Piece(rules, WHOLE, average, average).values(), error=0)
+
+
+def _enter_rows(rules: Rules, layout: Layout, average: Floats, rows: pl.DataFrame) -> None:
+    boards = {board.deals: n for n, board in enumerate(layout.boards)}
+    sets, deck = (1 << first_hands(rules)[0]).sum(axis=1), set(rules.deck())
+
+    @cache
+    def on_board(n: int) -> tuple[Floats, dict[int, int]]:
+        places = {hand: place for place, hand in enumerate(sets[layout.boards[n].rows].tolist())}
+        return by_edge(rules, layout, n, average), places
+
+    @cache
+    def places_of(depth: int, hands: str, board: str) -> set[tuple[int, int]]:
+        cards = parse_cards(board) or rules.board
+        dealt = [
+            hand for hand in _hands(hands, rules.hole) if deck.difference(cards).issuperset(hand)
+        ]
+        found = [canonical(rules, depth, hand, cards) for hand in dealt]
+        if not found:
+            raise InputError(f"{hands!r:.30} cannot be dealt there")
+        return {
+            (n, on_board(n)[1][hand])
+            for deals, hand in found
+            if hand in on_board(n := boards[deals])[1]
+        }
+
+    for row in rows.iter_rows(named=True):
+        try:
+            depth, line, decision = find_decision(rules, row["history"])
+            mix = _mix(row, decision)
+            for n, place in places_of(depth, row["hand"], row.get("board", "")):
+                entry = on_board(n)[0][
+                    decision.first_edge : decision.first_edge + len(mix), place, line
+                ]
+                if entry.any() and not np.allclose(entry, mix, atol=1e-9):
+                    raise InputError(
+                        "an earlier row has another mix for this hand, up to swapping suits"
+                    )
+                entry[:] = mix
+        except InputError as error:
+            raise InputError(f"{row['_place']}: {error}") from None
+
+
+def _hands(text: str, hole: int) -> list[Cards]:
+    try:
+        return (
+            [parse_cards(text)] if len(parse_cards(text)) == hole else list(parse_range(text, hole))
+        )
+    except InputError:
+        return list(parse_range(text, hole))
+
+
+def _mix(row: Mapping[str, str], decision: Decision) -> list[float]:
+    chances = {action: _chance(row[name], name) for action, name in ACTIONS.items()}
+    for action in (a for a, chance in chances.items() if chance and a not in decision.actions):
+        why = "checking is free" if action == FOLD else "the raises are used up"
+        raise InputError(f"no one can {ACTIONS[action]} here: {why}")
+    if not isclose(total := sum(chances.values()), 1, abs_tol=_ROUNDED):
+        raise InputError(f"the chances add up to {total:g}, not 1")
+    return [chances[action] / total for action in decision.actions]
+
+
+def _chance(text: str, column: str) -> float:
+    try:
+        number = float(text.rstrip("% ").replace(",", ".") or 0) / (
+            100 if text.endswith("%") else 1
+        )
+    except ValueError:
+        number = -1
+    if not 0 <= number <= 1:
+        raise InputError(f"{column} should be a chance from 0 to 1, not {text!r:.30}")
+    return number
+
+
+def _fill_gaps(rules: Rules, layout: Layout, average: Floats, otherwise: str | None) -> None:
+    for n, board in enumerate(layout.boards):
+        edges, depth = by_edge(rules, layout, n, average), len(board.deals)
+        for decision in betting_of(rules, depth)[0].decisions:
+            entries = edges[decision.first_edge :][: len(decision.actions)]
+            gaps = ~entries.any(axis=0) & (
+                first_hands(rules)[1][decision.seat, board.rows, None] > 0
+            )
+            if gaps.any() and not otherwise:
+                place, line = np.argwhere(gaps)[0]
+                history = lines_into(rules, depth)[line][0] + decision.history
+                where = (
+                    f"hand {hand_names(rules, board)[place]}, board {board_text(rules, board)!r}"
+                )
+                raise InputError(
+                    f"no row has history {history!r}, {where}; add it, or give --otherwise"
+                )
+            if otherwise not in (None, "uniform"):  # which is how no weight at all is played
+                wanted = next(a for a, name in ACTIONS.items() if name == otherwise)
+                entries[decision.actions.index(wanted if wanted in decision.actions else CALL)][
+                    gaps
+                ] = 1

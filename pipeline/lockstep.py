@@ -1,0 +1,112 @@
+"""A lockstep stage: members that stay in memory, and a leader that steps them all together."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from pipeline.game import Member
+from pipeline.job import Failure, Job, Meter, as_failure, write_rows
+from pipeline.store.manifest import ShardFile
+
+Answer = TypeVar("Answer")
+
+
+class MemberError(Exception):
+    def __init__(self, shard: str, failure: Failure) -> None:
+        super().__init__(shard, failure)
+        self.shard, self.failure = shard, failure
+
+
+class Host:
+    """The members that one process holds. Past the first `room` of them, they wait on disk."""
+
+    def __init__(
+        self, jobs: Sequence[Job], room: int, threads: int = 1, folder: str | None = None
+    ) -> None:
+        self._jobs, self._room = jobs, room
+        self._solvers = [job.game.solver() for job in jobs]  # importing is no shard's cost
+        self._members: dict[int, Member] = {}
+        self._meters = [Meter() for _ in jobs]
+        self._threads = ThreadPoolExecutor(threads) if threads > 1 else None
+        self._folder = TemporaryDirectory(prefix="edgebook-members-", dir=folder)
+
+    def step(self, message: Any) -> dict[str, Any]:
+        """Each member's reply, by its shard's name."""
+        return self._each(lambda _, member: member.step(message), keep=True)
+
+    def save(self) -> dict[str, ShardFile]:
+        return self._each(
+            lambda n, m: write_rows(self._jobs[n], m.save(), self._meters[n]), keep=False
+        )
+
+    def close(self) -> None:
+        self._members.clear()
+        self._folder.cleanup()
+        if self._threads:
+            self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _each(self, act: Callable[[int, Member], Answer], *, keep: bool) -> dict[str, Answer]:
+        def visit(n: int) -> tuple[str, Answer]:
+            job = self._jobs[n]
+            try:
+                with self._meters[n].running():
+                    answer = act(n, member := self._fetch(n))
+                    if keep:
+                        self._put_away(n, member)
+            except Exception as error:
+                raise MemberError(job.shard.name, as_failure(error, job)) from error
+            return job.shard.name, answer
+
+        return dict((self._threads.map if self._threads else map)(visit, range(len(self._jobs))))
+
+    def _fetch(self, n: int) -> Any:
+        if n in self._members:
+            return self._members.pop(n)
+        if (waiting := Path(self._folder.name, str(n))).exists():
+            with waiting.open("rb") as file:
+                return pickle.load(file)
+        job = self._jobs[n]
+        return self._solvers[n](job.shard.task, job.inputs)
+
+    def _put_away(self, n: int, member: Member) -> None:
+        if n < self._room:
+            self._members[n] = member
+            return
+        with Path(self._folder.name, str(n)).open("wb") as file:
+            pickle.dump(member, file, pickle.HIGHEST_PROTOCOL)
+
+
+def lead(
+    jobs: Sequence[Job],
+    step: Callable[[Any], dict[str, Any]],
+    save: Callable[[], dict[str, ShardFile]],
+) -> list[ShardFile]:
+    """Run the last job's leader. Its file is written last, so it vouches for the members'."""
+    *members, leader = jobs
+    solve, meter = leader.game.solver(), Meter()
+
+    def exchange(message: Any) -> list[Any]:
+        spell.close()  # the members have meters of their own
+        replies = step(message)
+        spell.enter_context(meter.running())
+        return [replies[job.shard.name] for job in members]
+
+    with ExitStack() as spell:
+        spell.enter_context(meter.running())
+        rows = solve(leader.shard.task, leader.inputs)(exchange)
+    files = save()
+    with meter.running():
+        return [*(files[job.shard.name] for job in members), write_rows(leader, rows, meter)]
+
+
+def perform_together(jobs: Sequence[Job], room: int | None = None) -> list[ShardFile]:
+    """A whole lockstep stage in this process."""
+    host = Host(jobs[:-1], len(jobs) if room is None else room)
+    try:
+        return lead(jobs, host.step, host.save)
+    finally:
+        host.close()
