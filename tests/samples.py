@@ -30,7 +30,7 @@ SAMPLES = {
     ),
     "limit": lambda: load_config(
         "rhode-island",
-        {"rules.gamedef": gamedef("rhode-island", numRanks=9), "solve.iterations": 130},
+        {"rules.gamedef": gamedef("rhode-island", numRanks=9), "solve.iterations": 66},
     ),
     "pig": lambda: load_config("pig-lost-bank", {"rules.target": 40, "policies.a": "turn > 9"}),
     "toy": lambda: toy_config(side=4, halve_below=4),

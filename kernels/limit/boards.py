@@ -50,6 +50,7 @@ BOARD = np.dtype(
         ("offset", np.int64),  # of its regrets
         ("width", np.int64),  # of each edge's row: hands times lines, in whole vectors
         ("chance", np.float64),  # of its class of cards, given the board before and both hands
+        ("alone", np.bool_),  # whether no swap of suits keeps it
     ]
 )
 
@@ -93,7 +94,8 @@ def layout_of(rules: Rules, part: Part | None) -> Layout:
     for n, board in enumerate(boards):
         lines, edges = shapes[len(board.deals)]
         width = -(-len(board.rows) * lines // LANES) * LANES
-        table[n] = (len(board.deals), first_hand, len(board.rows), offset, width, board.chance)
+        place = (len(board.deals), first_hand, len(board.rows), offset, width)
+        table[n] = (*place, board.chance, len(board.swaps) == 1)
         first_hand += len(board.rows)
         offset += edges * width if n or part in (None, WHOLE) else 0
     return Layout(boards, table, np.concatenate([board.hands for board in boards]), offset)
@@ -147,7 +149,8 @@ def _board(
     rows, power = live[least], np.zeros(len(least), np.int64)
     if len(deals) == len(rules.rounds) - 1:
         power = strengths(rules, every_hand[rows], rules.board + cards)
-        order = power.argsort(kind="stable")
+        # Ties go by the gap between their cards, so that neighbours seldom add to one card's total.
+        order = np.lexsort((np.ptp(every_hand[rows], axis=1), power))
         rows, copies, power = rows[order], copies[order], power[order]
 
     card_class = swaps.min(axis=0)

@@ -85,7 +85,18 @@ def ascend(tree: Tree, n: int, weights: Floats, scratch: Scratch, step: Step) ->
         if ending.fold_reach == NONE and (ending.end == NONE or not is_last):
             value[out : out + board.width] = 0
         else:
-            settle(ending, hands, chips, lines, is_last, reach, value, round_.stride, scratch.spare)
+            settle(
+                ending,
+                hands,
+                chips,
+                lines,
+                is_last,
+                board.alone,
+                reach,
+                value,
+                round_.stride,
+                scratch.spare,
+            )
         if ending.end != NONE and not is_last:
             source = round_.onward + ending.end * lines
             for hand in range(board.hands):

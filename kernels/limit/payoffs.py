@@ -16,12 +16,17 @@ from kernels.simd import LANES, load, splat_like, store
 
 
 @kernel
-def _add(sums: Floats, hand: Any, amount: Any) -> Any:
+def _add(sums: Floats, hand: Any, amount: Any, alone: bool) -> Any:
     """To the totals for the hand's cards. Returns what it adds to the grand total."""
     card, other = int(hand.card) * LANES, int(hand.other) * LANES
-    store(sums, card, load(sums, card) + amount * splat_like(hand.with_card, sums))
-    store(sums, other, load(sums, other) + amount * splat_like(hand.with_other, sums))
-    return amount * splat_like(hand.copies, sums)
+    to_card = to_other = amount
+    if not alone:
+        to_card = amount * splat_like(hand.with_card, sums)
+        to_other = amount * splat_like(hand.with_other, sums)
+        amount = amount * splat_like(hand.copies, sums)
+    store(sums, card, load(sums, card) + to_card)
+    store(sums, other, load(sums, other) + to_other)
+    return amount
 
 
 @kernel
@@ -31,10 +36,12 @@ def _apart_from(sums: Floats, hand: Any, total: Any) -> Any:
 
 @kernel
 def settle(
-    ending: Any, hands: Any, chips: Floats, lines: int, is_last_round: bool,
+    ending: Any, hands: Any, chips: Floats, lines: int, is_last_round: bool, alone: bool,
     reach: Floats, value: Floats, stride: int, spare: Floats,
 ) -> None:  # fmt: skip
     """Write the row of `value` for one of the hero's actions. `chips` is what each line has in.
+
+    `alone` is whether each card and hand of this board stands only for itself.
 
     A vector that runs past a hand's lines spills into the next hand's. So the last lines go first,
     and hands in order, and every spill is overwritten.
@@ -49,10 +56,11 @@ def settle(
         fold = (staked + splat_like(ending.fold_chips, value)) * splat_like(ending.fold_sign, value)
         call = staked + splat_like(ending.end_chips, value) if showdown else zero
 
-        sums[:], total = 0, zero
+        sums[:], total, half_fold, half_call = 0, zero, half * fold, half * call
         for n in range(len(hands)):
-            flat = fold * load(reach, folds + n * lines) - call * load(reach, calls + n * lines)
-            total = total + _add(sums, hands[n], flat * half)
+            flat = half_fold * load(reach, folds + n * lines)
+            flat = flat - half_call * load(reach, calls + n * lines)
+            total = total + _add(sums, hands[n], flat, alone)
 
         if not showdown:
             for n in range(len(hands)):
@@ -65,7 +73,7 @@ def settle(
             for n in ties:
                 store(before, (n - first) * LANES, _apart_from(sums, hands[n], total))
             for n in ties:
-                total = total + _add(sums, hands[n], call * load(reach, calls + n * lines))
+                total = total + _add(sums, hands[n], call * load(reach, calls + n * lines), alone)
             for n in ties:
                 both = load(before, (n - first) * LANES) + _apart_from(sums, hands[n], total)
                 store(value, at + n * lines, both + fold * load(reach, folds + n * lines))
