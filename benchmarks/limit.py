@@ -9,8 +9,10 @@ import pyspiel
 
 import edgebook
 from benchmarks.measure import Outcome, measure_run, memory, speed_up, time_command
-from kernels.limit.boards import WHOLE, layout_of
+from kernels.limit.boards import layout_of
+from kernels.limit.rules import WHOLE
 from kernels.limit.solver import Piece
+from kernels.limit.tree import tree_of
 from kernels.simd import aligned_zeros
 from pipeline.config.model import load_config
 
@@ -62,8 +64,9 @@ def _open_spiel_s(target: float) -> float:
 def _entries_a_second(name: str) -> float:
     """Of iterations in this process, without checkpoints."""
     rules, plan = load_config(name).spec.game, edgebook.plan(name)  # type: ignore[attr-defined]
-    size = layout_of(rules, WHOLE).entries
-    piece = Piece(rules, WHOLE, aligned_zeros(size, np.float32), aligned_zeros(size, np.float32))
+    layout = layout_of(rules, WHOLE)
+    state = (aligned_zeros(layout.entries, np.float32) for _ in range(2))
+    piece = Piece(rules, tree_of(rules, layout), *state)
     piece.iterate("dcfr", range(1, 11))
     began = time.process_time()
     piece.iterate("dcfr", range(11, 211))

@@ -126,7 +126,7 @@ def advise(
 
 def evaluate(
     name: str | Path,
-    *strategy: str | Path | pl.DataFrame,
+    *strategy: str | Path | pl.DataFrame | pl.LazyFrame,
     results: Location = None,
     overrides: Overrides = None,
     otherwise: str | None = None,

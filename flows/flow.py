@@ -51,9 +51,9 @@ def run_flow(
 
     def publish() -> None:
         for run in runs:
-            if not run.has_ended:
+            if not run.has_ended and run.ledger.is_solved():
                 observer.announce(f"{run.config.name}: assembling the tables")
-                run.finish()
+            run.finish()
             get_run_logger().info("%s is %s", run.manifest.label, run.manifest.status)
         for run in runs:
             if run.error:  # so that Prefect shows the flow as failed
@@ -63,7 +63,7 @@ def run_flow(
     def solve_and_publish(name: str, run_id: str) -> None:
         try:
             crew.muster()
-            for step in zip_longest(*(run.stages() for run in runs)):
+            for step in zip_longest(*(run.stages(runs) for run in runs)):
                 due = [(run, stage) for run, stage in zip(runs, step, strict=True) if stage]
                 _as_task("solve", due[0][1].name, solve, due)
             _as_task("publish", "publish", publish)

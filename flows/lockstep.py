@@ -7,9 +7,10 @@ members that it held, and the stage starts again from its inputs on the workers 
 import asyncio
 import pickle
 import time
-from collections import Counter
-from collections.abc import Generator
+from collections import ChainMap, Counter
+from collections.abc import Callable, Generator
 from contextlib import suppress
+from itertools import cycle
 from typing import Any
 from uuid import uuid4
 
@@ -19,7 +20,8 @@ from flows.dispatch import ATTEMPTS, DEATH, Finished, recover
 from pipeline.job import Job, as_failure
 from pipeline.lockstep import Host, MemberError, lead
 
-_MEMORY_SHARE = 0.6  # of a worker's, for the members that it holds
+_MEMORY_SHARE = 0.6  # of what a worker does not need for itself, for the members that it holds
+_WORKER_BYTES = 350_000_000
 _FORGOTTEN_AFTER_S = 6 * 3600  # a killed command cannot tell the workers to let go
 
 _hosts: dict[str, tuple[Host, float]] = {}  # on a worker, with when each was last used
@@ -64,38 +66,53 @@ def solve_together(
 class _Group:
     def __init__(self, crew: Crew) -> None:
         self._crew, self._name = crew, uuid4().hex
-        self._workers: list[str] = []
+        self._shares: dict[str, list[Job]] = {}  # by worker
         self.is_settling = True
 
     def settle(self, members: list[Job], member_bytes: int) -> None:
         threads = self._crew.fit_threads()
         turns = [w for turn in range(max(threads.values())) for w in threads if turn < threads[w]]
         neighbours = Counter(worker.rpartition(":")[0] for worker in threads)
-        for worker in threads:
-            if share := [job for n, job in enumerate(members) if turns[n % len(turns)] == worker]:
-                self._workers.append(worker)
-                sharing = neighbours[worker.rpartition(":")[0]]
-                self._call(_open, [worker], pickle.dumps(share), member_bytes, sharing)
+        for worker, job in zip(cycle(turns), members):
+            self._shares.setdefault(worker, []).append(job)
+        self._call(
+            _open,
+            lambda w, share: (pickle.dumps(share), member_bytes, neighbours[w.rpartition(":")[0]]),
+        )
         self.is_settling = False
 
-    def step(self, message: Any) -> dict[str, Any]:
-        return self._call(_ask, self._workers, "step", message)
+    def step(self, messages: dict[str, Any]) -> dict[str, Any]:
+        return self._call(
+            _ask, lambda _, share: ("step", {j.shard.name: messages[j.shard.name] for j in share})
+        )
 
     def save(self) -> dict[str, Any]:
-        return self._call(_ask, self._workers, "save")
+        return self._call(_ask, lambda *_: ("save",))
 
     def disband(self) -> None:
         with suppress(Exception):
-            if left := [w for w in self._workers if w in self._crew.connection.threads()]:
-                self._call(_close, left)
-        self._workers = []
+            left = self._crew.connection.threads()
+            self._shares = {
+                worker: share for worker, share in self._shares.items() if worker in left
+            }
+            self._call(_close, lambda *_: ())
+        self._shares = {}
 
-    def _call(self, function: Any, workers: list[str], *arguments: Any) -> dict[str, Any]:
+    def _call(
+        self, function: Any, arguments: Callable[[str, list[Job]], tuple[Any, ...]]
+    ) -> dict[str, Any]:
+        """On every worker at once, each with the arguments for its share."""
         client = self._crew.connection.client
-        try:
-            answers = client.run(
-                function, self._name, *arguments, workers=workers, on_error="return"
+
+        async def call_all() -> dict[str, Any]:
+            calls = (
+                client.run(function, self._name, *arguments(w, s), workers=[w], on_error="return")
+                for w, s in self._shares.items()
             )
+            return dict(ChainMap(*await asyncio.gather(*calls)))
+
+        try:
+            answers = client.sync(call_all)
         except Exception as error:
             raise ClusterLostError("lost the Dask scheduler") from error
         merged: dict[str, Any] = {}
@@ -116,7 +133,7 @@ def _open(name: str, jobs: bytes, member_bytes: int, sharing: int, dask_worker: 
     memory = dask_worker.memory_manager.memory_limit or MEMORY_LIMIT / sharing
     threads = dask_worker.state.nthreads
     # A member that is being worked on takes about three times its size.
-    room = int(memory * _MEMORY_SHARE / max(1, member_bytes)) - 3 * threads
+    room = int((memory - _WORKER_BYTES) * _MEMORY_SHARE / max(1, member_bytes)) - 3 * threads
     host = Host(pickle.loads(jobs), room, threads, dask_worker.local_directory)
     _hosts[name] = host, time.monotonic()
 

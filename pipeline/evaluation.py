@@ -18,10 +18,12 @@ from pipeline.store.folder import Store
 MAX_BYTES = 500_000_000
 MAX_ROWS = 6_000_000
 
+Source = str | Path | pl.DataFrame | pl.LazyFrame
+
 
 def evaluate(
     name: str | Path,
-    tables: Sequence[str | Path | pl.DataFrame],
+    tables: Sequence[Source],
     store: Store,
     overrides: Mapping[str, object],
     otherwise: str | None,
@@ -34,15 +36,24 @@ def evaluate(
     return {one.metric: one for one in config.game.evaluate(config.spec, rows, otherwise)}
 
 
-def _as_text(table: str | Path | pl.DataFrame) -> pl.DataFrame:
-    if isinstance(table, pl.DataFrame):
-        label, rows = "the table", table
+def _as_text(table: Source) -> pl.DataFrame:
+    if isinstance(table, pl.DataFrame | pl.LazyFrame):
+        label, rows = "the table", table.lazy().collect()
     elif Path(table).suffix.lower() != ".parquet":
         return _read_csv(Path(table))
     else:
         label, rows = str(table), _read_parquet(Path(table))
     place = pl.format("{}, row {}", pl.lit(label), pl.int_range(1, pl.len() + 1))
-    return rows.select(pl.all().cast(pl.String).name.map(plain_word), _place=place)
+    _require_distinct(label, list(map(plain_word, rows.columns)))
+    plain = (name for name, kind in rows.schema.items() if not kind.is_nested())
+    return rows.select(
+        pl.selectors.by_name(list(plain)).cast(pl.String).name.map(plain_word), _place=place
+    )
+
+
+def _require_distinct(label: str | Path, names: list[str]) -> None:
+    for name in (name for name in names if name and names.count(name) > 1):
+        raise InputError(f"{label} has two columns named {name!r}")
 
 
 def _read_parquet(path: Path) -> pl.DataFrame:
@@ -72,8 +83,7 @@ def _read_csv(path: Path) -> pl.DataFrame:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from error
     start = next((n for n, (_, cells) in enumerate(lines) if "hand" in map(plain_word, cells)), 0)
     names, body = list(map(plain_word, lines[start][1])), lines[start + 1 :]
-    for name in (name for name in names if name and names.count(name) > 1):
-        raise InputError(f"{path} has two columns named {name!r}")
+    _require_distinct(path, names)
     for number, _ in ((number, cells) for number, cells in body if any(cells[len(names) :])):
         raise InputError(f"{path}, line {number}: there are more cells than the header has")
     columns = {

@@ -26,7 +26,7 @@ class Forecast:
     name: str
     game: str
     shards: dict[str, int]
-    sizes: dict[str, int]  # the game's own counts, such as states
+    sizes: dict[str, float]  # the game's own counts, such as states
     stages: list[StageForecast]
     open_ended: bool  # whether solving these may lead to more stages
     memory_bytes: int  # for one worker
@@ -58,7 +58,8 @@ def forecast(config: Config, store: Store, *, fresh: bool = False) -> Forecast:
 def require_room(ledgers: Sequence[Ledger]) -> None:
     """For one run, or for all the points of a sweep."""
     if refusal := _refusal(ledgers):
-        raise InputError(f"{ledgers[0].config.family_name} {refusal}")
+        sizes = ", ".join(f"{name} {count:,}" for name, count in ledgers[0].plan.sizes.items())
+        raise InputError(f"{ledgers[0].config.family_name} {refusal}" + (sizes and f" ({sizes})"))
 
 
 def _refusal(ledgers: Sequence[Ledger]) -> str | None:

@@ -43,7 +43,7 @@ class Member(Protocol):
     def save(self) -> pa.Table: ...
 
 
-Exchange = Callable[[Any], list[Any]]  # steps every member, and gives their replies in order
+Exchange = Callable[[Sequence[Any]], list[Any]]  # from each member's message to its reply
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Plan:
     memory_bytes: int  # an estimate for one worker
     disk_bytes: int  # an estimate for the shards and the tables
     open_ended: bool = False  # whether `extend` may add stages
-    sizes: Mapping[str, int] = field(default_factory=dict)  # counts worth showing, such as states
+    sizes: Mapping[str, float] = field(default_factory=dict)  # worth showing, such as states
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,9 @@ def solve_stage(game: Game[Any, Any], stage: Stage, solved: ShardReader) -> dict
     if not stage.lockstep:
         return made
     *members, leader = made
-    rows = made[leader](lambda message: [made[name].step(message) for name in members])
+    rows = made[leader](
+        lambda messages: [made[n].step(one) for n, one in zip(members, messages, strict=True)]
+    )
     return {name: made[name].save() for name in members} | {leader: rows}
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from itertools import compress
@@ -71,18 +71,15 @@ class Ledger:
             if self._is_final and self.is_solved():
                 return
 
-    def delete_dropped(self, run_id: str) -> None:
-        """Only this run's own files: another's may be part of what it published."""
+    def delete_dropped(self, run_ids: Collection[str], beside: Sequence["Ledger"]) -> None:
+        """Only what these runs wrote, and none of them keeps: others may have published theirs."""
         self._reconcile()
-        for entry in self.entries.values():
-            record = entry.record
-            if (
-                record.dropped
-                and record.stored
-                and not entry.deleted
-                and run_id in record.stored.file
-            ):
-                self.folder.delete([record.stored.file])
+        dropped = [e for e in self.entries.values() if e.record.dropped and not e.deleted]
+        kept = {file for one in beside for file in one.reader().files.values()} if dropped else ()
+        for entry in dropped:
+            file = entry.record.stored.file if entry.record.stored else ""
+            if file not in kept and any(run_id in file for run_id in run_ids):
+                self.folder.delete([file])
                 entry.deleted = True
 
     def is_solved(self) -> bool:
@@ -119,9 +116,9 @@ class Ledger:
 
     def _reconcile(self) -> None:
         """From the last stage back, reopen each lockstep stage that lacks a needed file."""
-        if not any(stage.lockstep for stage in self.stages):
+        if not (last := next((stage for stage in self.stages[::-1] if stage.lockstep), None)):
             return
-        needed = {shard.name for shard in self.stages[-1].shards} if self._is_final else set()
+        needed = {shard.name for shard in last.shards} if self._is_final else set()
         dropped: set[str] = set()
         for stage in reversed(self.stages):
             entries = [self.entries[shard.name] for shard in stage.shards]

@@ -34,9 +34,9 @@ class Host:
         self._threads = ThreadPoolExecutor(threads) if threads > 1 else None
         self._folder = TemporaryDirectory(prefix="edgebook-members-", dir=folder)
 
-    def step(self, message: Any) -> dict[str, Any]:
-        """Each member's reply, by its shard's name."""
-        return self._each(lambda _, member: member.step(message), keep=True)
+    def step(self, messages: dict[str, Any]) -> dict[str, Any]:
+        """Messages and replies go by the name of the member's shard."""
+        return self._each(lambda n, m: m.step(messages[self._jobs[n].shard.name]), keep=True)
 
     def save(self) -> dict[str, ShardFile]:
         return self._each(
@@ -82,16 +82,16 @@ class Host:
 
 def lead(
     jobs: Sequence[Job],
-    step: Callable[[Any], dict[str, Any]],
+    step: Callable[[dict[str, Any]], dict[str, Any]],
     save: Callable[[], dict[str, ShardFile]],
 ) -> list[ShardFile]:
     """Run the last job's leader. Its file is written last, so it vouches for the members'."""
     *members, leader = jobs
     solve, meter = leader.game.solver(), Meter()
 
-    def exchange(message: Any) -> list[Any]:
+    def exchange(messages: Sequence[Any]) -> list[Any]:
         spell.close()  # the members have meters of their own
-        replies = step(message)
+        replies = step({job.shard.name: one for job, one in zip(members, messages, strict=True)})
         spell.enter_context(meter.running())
         return [replies[job.shard.name] for job in members]
 

@@ -3,7 +3,7 @@
 import logging
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
@@ -166,17 +166,17 @@ class Run:
             self.ledger.plan.memory_bytes,
         )
 
-    def stages(self) -> Iterator[OpenStage]:
+    def stages(self, sweep: Sequence[Self] = ()) -> Iterator[OpenStage]:
         """Each stage's jobs, longest first. Record them all before asking for the next stage."""
         with self._failing_alone():
             for _ in range(_PASSES):
-                yield from self._open_stages()
+                yield from self._open_stages(sweep or [self])
                 if not (damaged := self.ledger.reopen_damaged()):
                     return
                 log.warning("%s: shard %s was damaged during the run", self.config.name, damaged[0])
             raise EdgebookError(f"shard files in {self.ledger.folder} keep being damaged")
 
-    def _open_stages(self) -> Iterator[OpenStage]:
+    def _open_stages(self, sweep: Sequence[Self]) -> Iterator[OpenStage]:
         game, run_id = self.config.game, self.manifest.run_id
         for stage, entries in self.ledger.open_stages():
             if len(self.manifest.shards) < len(self.ledger.entries):
@@ -188,7 +188,9 @@ class Run:
                 )
             ]
             yield OpenStage(stage.name, jobs, stage.lockstep)
-            self.ledger.delete_dropped(run_id)
+            self.ledger.delete_dropped(
+                [r.manifest.run_id for r in sweep], [r.ledger for r in sweep]
+            )
             if self._bad_input:
                 raise InputError(self._bad_input)
 

@@ -19,6 +19,15 @@ def gamedef(config, **changes):
     return text
 
 
+BUCKETED = {  # `limit-holdem` with ten cards
+    "rules.gamedef": gamedef("limit-holdem", numSuits=2, numRanks=5, maxRaises="2 1 1 2"),
+    "abstraction.groups": 2,
+    "abstraction.buckets": [20, 20, 8],
+    "abstraction.deals": 20,
+    "solve.iterations": 110,
+    "best_response.flops": 8,
+}
+
 SAMPLES = {
     "dice": lambda: load_config(
         "dice-simultaneous",

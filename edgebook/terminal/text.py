@@ -61,4 +61,8 @@ def number_text(value: float, unit: str) -> str:
         return f"{value:.6%}"
     if unit == YES_OR_NO:
         return "yes" if value else "no"
-    return f"{value:,.0f}" if value.is_integer() and abs(value) > 99 else f"{value:.6f}"
+    return (
+        f"{value:,.0f}"
+        if value.is_integer() and (abs(value) > 99 or unit == "iterations")
+        else f"{value:.6f}"
+    )

@@ -128,3 +128,15 @@ def lines_into(rules: Rules, depth: int) -> list[tuple[str, float]]:
         ends = betting_of(rules, earlier)[0].ends
         lines = [(past + end + slash, chips + more) for end, more in ends for past, chips in lines]
     return lines
+
+
+def blind_weights(rules: Rules, depth: int, habit: str) -> NDArray[np.float64]:
+    """[edge]: `uniform`; or always `fold`, `call` or `raise`, calling where that is barred."""
+    return np.array(
+        [
+            habit == "uniform" or action == (habit[0] if habit[0] in decision.actions else CALL)
+            for decision in betting_of(rules, depth)[0].decisions
+            for action in decision.actions
+        ],
+        np.float64,
+    )

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kernels.deck import CARDS
 from kernels.limit.betting import betting_of, lines_into
-from kernels.limit.rules import Cards, Rules
+from kernels.limit.rules import Cards, Part, Rules
 from kernels.limit.showdown import strengths
 from kernels.limit.symmetry import (
     Integers,
@@ -23,6 +22,7 @@ from kernels.limit.symmetry import (
     images,
     keeping,
     next_cards,
+    second_round_deals,
 )
 from kernels.simd import LANES
 
@@ -55,16 +55,6 @@ BOARD = np.dtype(
 )
 
 
-class Part(NamedTuple):
-    """Every `count`th board of the second round from `index`, with all the boards after them."""
-
-    index: int  # type: ignore[assignment]
-    count: int  # type: ignore[assignment]
-
-
-WHOLE = Part(0, 1)
-
-
 @dataclass(frozen=True)
 class Board:
     deals: tuple[Cards, ...]  # by round, after the first
@@ -82,11 +72,10 @@ class Layout:
     entries: int
 
 
-@lru_cache(maxsize=256)
-def layout_of(rules: Rules, part: Part | None) -> Layout:
-    """Without a part, the first round alone. Only that and the whole game hold its regrets."""
+def new_layout(rules: Rules, part: Part) -> Layout:
+    """The first round's board is always there, but only a part with every board has its regrets."""
     first = _board(rules, (), first_swaps(rules), None, 1.0)
-    boards = [first, *(_boards_after(rules, first, part) if part else ())]
+    boards = [first, *_boards_after(rules, first, part)]
     shapes = [
         (len(lines_into(rules, d)), betting_of(rules, d)[0].edges) for d in range(len(rules.rounds))
     ]
@@ -97,18 +86,16 @@ def layout_of(rules: Rules, part: Part | None) -> Layout:
         place = (len(board.deals), first_hand, len(board.rows), offset, width)
         table[n] = (*place, board.chance, len(board.swaps) == 1)
         first_hand += len(board.rows)
-        offset += edges * width if n or part in (None, WHOLE) else 0
+        offset += edges * width if n or part.count == 1 else 0
     return Layout(boards, table, np.concatenate([board.hands for board in boards]), offset)
 
 
-@cache
-def second_round_deals(rules: Rules) -> tuple[Integers, Integers]:
-    return next_cards(rules.deck(), first_swaps(rules), rules.rounds[1].cards)
+layout_of = lru_cache(maxsize=256)(new_layout)
 
 
 def _boards_after(rules: Rules, parent: Board, part: Part) -> Iterator[Board]:
     depth = len(parent.deals) + 1
-    if depth == len(rules.rounds):
+    if depth == min(len(rules.rounds), part.rounds):
         return
     deck = [card for card in rules.deck() if not any(card in deal for deal in parent.deals)]
     count = rules.rounds[depth].cards
@@ -117,16 +104,16 @@ def _boards_after(rules: Rules, parent: Board, part: Part) -> Iterator[Board]:
     )
     ways = comb(len(deck) - 2 * rules.hole, count)
     every_hand = first_hands(rules)[0]
-    place = _places(parent.swaps, every_hand, parent.rows)
+    place = places(parent.swaps, every_hand, parent.rows)
     chosen = slice(part.index, None, part.count)
     for deal, size in zip(deals[chosen].tolist(), sizes[chosen].tolist(), strict=True):
         dealt, swaps = (*parent.deals, tuple(deal)), keeping(parent.swaps, deal)
         board = _board(rules, dealt, swaps, (place, parent.hands["copies"]), size / ways)
         yield board
-        yield from _boards_after(rules, board, WHOLE)
+        yield from _boards_after(rules, board, Part(0, 1, part.rounds))
 
 
-def _places(swaps: Swaps, every_hand: Integers, rows: Integers) -> Integers:
+def places(swaps: Swaps, every_hand: Integers, rows: Integers) -> Integers:
     """[row of `first_hands`]: its class's place among `rows`, if it has one."""
     least, own = images(swaps, every_hand).min(axis=0), images(swaps[:1], every_hand[rows])[0]
     order = own.argsort()

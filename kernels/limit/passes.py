@@ -119,12 +119,12 @@ def later_rounds(
     for n in range(1, len(tree.boards) + 1):
         while depth >= (tree.boards[n].depth if n < len(tree.boards) else 1):
             ascend(tree, path[depth], weights, scratch, step)
-            _hand_up(tree, path[depth], scratch)
+            hand_up(tree, path[depth], scratch)
             depth -= 1
         if n < len(tree.boards):
             depth += 1
             path[depth] = n
-            _hand_down(tree, n, scratch)
+            hand_down(tree, n, scratch)
             descend(tree, n, weights, average, scratch, step)
 
 
@@ -143,7 +143,7 @@ def whole_passes(
 
 
 @kernel
-def _hand_down(tree: Tree, n: int, scratch: Scratch) -> None:
+def hand_down(tree: Tree, n: int, scratch: Scratch) -> None:
     board = tree.boards[n]
     round_, source = tree.rounds[board.depth], tree.rounds[board.depth - 1].onward
     lines, reach, onward = round_.lines, scratch.reach, scratch.onward_reach
@@ -157,7 +157,7 @@ def _hand_down(tree: Tree, n: int, scratch: Scratch) -> None:
 
 
 @kernel
-def _hand_up(tree: Tree, n: int, scratch: Scratch) -> None:
+def hand_up(tree: Tree, n: int, scratch: Scratch) -> None:
     """A class of hands on the board before gets the mean over its members."""
     board = tree.boards[n]
     round_, target = tree.rounds[board.depth], tree.rounds[board.depth - 1].onward

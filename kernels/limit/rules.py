@@ -1,6 +1,7 @@
-"""A game, or the rest of one from a known board."""
+"""A game, or the rest of one from a known board; and the parts that it can be cut into."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from kernels.deck import RANKS, SUITS
 
@@ -14,6 +15,9 @@ class Round:
     raise_size: int
     max_raises: int  # its opening bet counts, and a blind does not
     first: int | None  # the seat that acts first, from 0; None if there is no betting
+
+
+NO_BETTING = Round(0, 0, 0, None)
 
 
 @dataclass(frozen=True)
@@ -32,3 +36,19 @@ class Rules:
         ranks = range(RANKS - self.ranks, RANKS)
         cards = (rank * SUITS + suit for rank in ranks for suit in range(self.suits))
         return [card for card in cards if card not in self.board]
+
+    def after_two_rounds(self, board: Cards, chips: float) -> "Rules":
+        """The rest of a whole game, once each seat has `chips` in and before the next card."""
+        rounds = (NO_BETTING, *self.rounds[2:])
+        return replace(self, rounds=rounds, stakes=(chips, chips), board=board)
+
+
+class Part(NamedTuple):
+    """Every `count`th board of the second round from `index`, with the boards after them."""
+
+    index: int  # type: ignore[assignment]
+    count: int  # type: ignore[assignment]
+    rounds: int = 5  # how many it reaches, with the first
+
+
+WHOLE, FIRST_ROUND, TWO_ROUNDS = Part(0, 1), Part(0, 1, 1), Part(0, 1, 2)

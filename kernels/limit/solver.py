@@ -4,47 +4,50 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from kernels.limit.betting import betting_of, lines_into
-from kernels.limit.boards import CARD_SLOTS, Part, layout_of
+from kernels.limit.boards import layout_of
 from kernels.limit.choices import LEARN, PLAY, RESPOND, Floats
 from kernels.limit.passes import (
-    ROUND,
-    SPAN,
     Scratch,
     Step,
     Tree,
     ascend,
     descend,
+    hand_down,
+    hand_up,
     later_rounds,
     whole_passes,
 )
-from kernels.limit.rules import Rules
+from kernels.limit.rules import FIRST_ROUND, Rules
 from kernels.limit.symmetry import first_hands
-from kernels.simd import LANES, aligned_zeros
+from kernels.limit.tree import new_scratch, onward
 
-Algorithm = Literal["cfr+", "dcfr"]
-LaterRounds = Callable[[Step, Floats], Floats]  # from the opponent's reach to the hero's values
+Algorithm = Literal["cfr+", "dcfr", "linear"]
+# From the opponent's reach to the hero's values: [hand, line] for each of a trunk's last boards.
+LaterRounds = Callable[[Step, list[Floats]], list[Floats]]
 
 
 def learning_steps(algorithm: Algorithm, iteration: int) -> list[Step]:
     """Each seat in turn. A pass averages the play of the seat that was updated just before it."""
+    done = iteration - 1
     if algorithm == "cfr+":
-        return [Step(hero, LEARN, float(iteration - 1 + hero), 1.0, 0.0) for hero in (0, 1)]
-    # Brown and Sandholm's discounts, with alpha 1.5, beta 0 and gamma 2.
-    past = (iteration - 1) ** 1.5
-    return [Step(h, LEARN, float(iteration - 1 + h) ** 2, past / (past + 1), 0.5) for h in (0, 1)]
+        return [Step(hero, LEARN, float(done + hero), 1.0, 0.0) for hero in (0, 1)]
+    if algorithm == "linear":  # for sampled values, whose losses must not be forgotten
+        keep = (done / iteration,) * 2
+    else:  # Brown and Sandholm's discounts, with alpha 1.5, beta 0 and gamma 2
+        keep = (done**1.5 / (done**1.5 + 1), 0.5)
+    return [Step(hero, LEARN, float(done + hero) ** 2, *keep) for hero in (0, 1)]
 
 
 @dataclass
 class Piece:
-    """The whole game; or its first round alone, with no `part`; or one part of the later rounds."""
+    """The whole game; or a trunk, whose passes need `later`; or a part of the later rounds."""
 
     rules: Rules
-    part: Part | None
+    tree: Tree
     regret: Floats
     average: Floats
 
@@ -55,36 +58,45 @@ class Piece:
 
     def values(self, later: LaterRounds | None = None) -> tuple[float, float, float]:
         """For the first seat under the average strategies: its worst case, its value, its best."""
-        best, play, worst = (
-            self._value(Step(hero, mode, 0.0, 0.0, 0.0), later)
-            for hero, mode in ((0, RESPOND), (0, PLAY), (1, RESPOND))
-        )
-        return -worst, play, best
+        best, play = self.value(0, RESPOND, later), self.value(0, PLAY, later)
+        return -self.value(1, RESPOND, later), play, best
+
+    def value(self, hero: int, mode: int, later: LaterRounds | None) -> float:
+        own, copies = _ranges(self.rules)[hero], layout_of(self.rules, FIRST_ROUND).hands["copies"]
+        worth = self._passes([Step(hero, mode, 0.0, 0.0, 0.0)], later)[: len(own)]
+        return float((own * copies * worth).sum() / _joint_weight(self.rules))
+
+    def reach_against(self, hero: int) -> Floats:
+        """[hand, line]: the opponent's at the end of the first round, in the average strategy."""
+        step = Step(hero, PLAY, 0.0, 0.0, 0.0)
+        tree, weights, average, scratch = self._arguments(step)
+        scratch.reach[: tree.boards[0]["hands"]] = _ranges(self.rules)[1 - hero]
+        descend(tree, 0, weights, average, scratch, step)
+        return onward(tree, 0, scratch.onward_reach).copy()
 
     def later_rounds(self, step: Step, reach: Floats) -> Floats:
         """This part's share of the hero's values at the end of the first round."""
         tree, weights, average, scratch = self._arguments(step)
-        scratch.onward_reach[: len(reach)], scratch.onward_value[: len(reach)] = reach, 0
+        values = onward(tree, 0, scratch.onward_value)
+        onward(tree, 0, scratch.onward_reach)[:], values[:] = reach, 0
         later_rounds(tree, weights, average, scratch, step)
-        return scratch.onward_value[: len(reach)].copy()
-
-    def _value(self, step: Step, later: LaterRounds | None) -> float:
-        own, copies = _ranges(self.rules)[step.hero], layout_of(self.rules, None).hands["copies"]
-        worth = self._passes([step], later)[: len(own)]
-        return float((own * copies * worth).sum() / _joint_weight(self.rules))
+        return values.copy()
 
     def _passes(self, steps: list[Step], later: LaterRounds | None) -> Floats:
         """Of one mode. Returns the last one's values, starting with those of the first hands."""
-        tree, weights, average, scratch = self._arguments(steps[0])
+        tree, weights, average, scratch = arguments = self._arguments(steps[0])
         ranges = _ranges(self.rules)
         if later is None:
             whole_passes(tree, weights, average, scratch, ranges, np.array(steps, np.float64))
             return scratch.value
-        size = ranges.shape[1] * tree.rounds[0]["onward_lines"]
         for step in steps:
             scratch.reach[: ranges.shape[1]] = ranges[1 - step.hero]
             descend(tree, 0, weights, average, scratch, step)
-            scratch.onward_value[:size] = later(step, scratch.onward_reach[:size].copy())
+            if len(tree.boards) > 1:
+                _second_round(*arguments, step, later)
+            else:
+                (values,) = later(step, [onward(tree, 0, scratch.onward_reach).copy()])
+                onward(tree, 0, scratch.onward_value)[:] = values
             ascend(tree, 0, weights, scratch, step)
         return scratch.value
 
@@ -94,19 +106,35 @@ class Piece:
             self.average if step.mode == LEARN else self.average.astype(np.float64, copy=False)
         )
         weights = self.regret if step.mode == LEARN else average
-        kind = average.dtype.name
-        return (
-            _tree(self.rules, self.part, kind),
-            weights,
-            average,
-            _scratch(self.rules, kind, threading.get_ident()),
-        )
+        tree = self.tree._replace(chips=self.tree.chips.astype(average.dtype))
+        scratch = _scratch(self.rules, average.dtype.name, threading.get_ident())
+        return tree, weights, average, scratch
+
+
+def _second_round(
+    tree: Tree, weights: Floats, average: Floats, scratch: Scratch, step: Step, later: LaterRounds
+) -> None:
+    """Of a trunk. Its boards share their scratch rows, so each is walked down again to go up."""
+
+    def reach_after(n: int, step: Step) -> Floats:
+        hand_down(tree, n, scratch)
+        descend(tree, n, weights, average, scratch, step)
+        return onward(tree, n, scratch.onward_reach)
+
+    boards = range(1, len(tree.boards))
+    values = later(step, [reach_after(n, step).copy() for n in boards])
+    for n, value in zip(boards, values, strict=True):
+        reach_after(n, step._replace(importance=0.0))
+        onward(tree, n, scratch.onward_value)[:] = value
+        ascend(tree, n, weights, scratch, step)
+        hand_up(tree, n, scratch)
 
 
 @cache
 def _ranges(rules: Rules) -> Floats:
     """[seat, class of hands]"""
-    return np.ascontiguousarray(first_hands(rules)[1][:, layout_of(rules, None).boards[0].rows])
+    rows = layout_of(rules, FIRST_ROUND).boards[0].rows
+    return np.ascontiguousarray(first_hands(rules)[1][:, rows])
 
 
 @cache
@@ -117,49 +145,6 @@ def _joint_weight(rules: Rules) -> float:
     return float((weights[0][:, None] * weights[1] * (sets[:, None] & sets == 0)).sum())
 
 
-@cache
-def _rounds(rules: Rules) -> Any:
-    """With one more row, which says where the last round's things end."""
-    most_hands, depths = len(first_hands(rules)[0]), len(rules.rounds)
-    lines = [len(lines_into(rules, depth)) for depth in range(depths)] + [0, 0]
-    rounds, chips, rows, onward = np.zeros(depths + 1, ROUND), 0, 0, 0
-    for depth in range(depths + 1):
-        # A vector past the end is spare, and an odd count of them keeps rows apart in the cache.
-        stride, size = (
-            ((most_hands * lines[d] // LANES + 2) | 1) * LANES for d in (depth, depth + 1)
-        )
-        rounds[depth] = (lines[depth], chips, rows, stride, onward, lines[depth + 1], size)
-        if depth < depths:
-            rows += stride * (betting_of(rules, depth)[0].edges + 1)
-            chips, onward = chips + lines[depth] + LANES, onward + size
-    return rounds
-
-
-@lru_cache(maxsize=512)
-def _tree(rules: Rules, part: Part | None, kind: str) -> Tree:
-    depths = range(len(rules.rounds))
-    chips = [[chips for _, chips in lines_into(rules, depth)] + [0] * LANES for depth in depths]
-    spans, choices, endings = np.zeros((2, len(depths) + 1), SPAN), list[Any](), list[Any]()
-    for hero in (0, 1):
-        for depth in depths:
-            walk = betting_of(rules, depth)[1][hero]
-            first, start = sum(map(len, choices)), sum(map(len, endings))
-            spans[hero, depth] = (first, first + len(walk.theirs), start, start + len(walk.endings))
-            choices += [walk.theirs, walk.ours]
-            endings.append(walk.endings)
-        spans[hero, -1]["theirs"] = sum(map(len, choices))
-    layout = layout_of(rules, part)
-    flat: Any = (
-        np.concatenate(chips).astype(kind),
-        spans,
-        np.concatenate(choices),
-        np.concatenate(endings),
-    )
-    return Tree(layout.table, layout.hands, _rounds(rules), *flat)
-
-
 @lru_cache(maxsize=64)
 def _scratch(rules: Rules, kind: str, _thread: int) -> Scratch:
-    end, spare = _rounds(rules)[-1], (CARD_SLOTS + len(first_hands(rules)[0])) * LANES
-    sizes = (end["rows"], end["rows"], end["onward"], end["onward"], spare)
-    return Scratch(*(aligned_zeros(size, kind) for size in sizes))
+    return new_scratch(rules, kind)

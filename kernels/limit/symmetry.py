@@ -79,3 +79,8 @@ def next_cards(deck: Iterable[int], swaps: Swaps, count: int) -> tuple[Integers,
     deals = cards[combinations(len(cards), count)]
     rows, sizes = classes(swaps, deals)
     return deals[rows], sizes
+
+
+@cache
+def second_round_deals(rules: Rules) -> tuple[Integers, Integers]:
+    return next_cards(rules.deck(), first_swaps(rules), rules.rounds[1].cards)

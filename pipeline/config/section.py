@@ -22,7 +22,7 @@ def as_list(value: object) -> object:
 
 def _not_a_flag(value: object) -> object:
     if isinstance(value, bool):
-        raise ValueError(f"should be a whole number, not {str(value).lower()}")
+        raise ValueError(f"should be a number, not {str(value).lower()}")
     return value
 
 
@@ -34,6 +34,7 @@ Sql = Annotated[str, BeforeValidator(_as_sql)]
 Word = BeforeValidator(_as_word)
 OneOrMore = BeforeValidator(as_list)
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Number = Annotated[float, BeforeValidator(_not_a_flag)]
 
 
 def known_keys(

@@ -17,6 +17,8 @@ def parse_range(typed: object, hole: int = 2) -> dict[Hand, float]:
     """Each hand, as ascending cards, with its weight. A later item overrides an earlier."""
     text = ",".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
     text = re.sub(r"\s*([-:])\s*", r"\1", text.replace("\u2013", "-"))
+    if comma := re.search(r"[^\s,;]*:0,\d+%?(?![^\s,;])", text):  # or is 75 a hand?
+        raise InputError(f"{comma[0]!r:.30}: write a weight with a point, as in 0.75")
     weights: dict[Hand, float] = {}
     for item in filter(None, re.split(r"[\s,;]+", text)):
         hands, colon, weight = item.partition(":")

@@ -1,7 +1,8 @@
 """Two-player limit poker, from an ACPC game definition.
 
 Values are chips a hand for seat 1, the first entry of `blind`. The strategy is an approximate
-equilibrium, and exact best responses to it bound the game's value from both sides.
+equilibrium, and exact best responses to it bound the game's value from both sides. With
+`[abstraction]`, `bucketed` takes the place of the modules here.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from pipeline.figures import Advice, Figure
 from pipeline.game import Game, Plan, Results, Solved, Stage
 from pipeline.games.limit import plan as planning
+from pipeline.games.limit.bucketed.plan import plan as bucketed_plan
 from pipeline.games.limit.spec import Position, Spec
 from pipeline.store.reader import ShardReader
 
@@ -27,30 +29,34 @@ class Limit(Game[Spec, Position]):
     position = Position
 
     def plan(self, spec: Spec) -> Plan:
-        return planning.plan(spec)
+        return bucketed_plan(spec) if spec.abstraction else planning.plan(spec)
 
     def extend(self, spec: Spec, solved: ShardReader) -> Sequence[Stage]:
-        return planning.extend(spec, solved)
+        return () if spec.abstraction else planning.extend(spec, solved)
 
     def solver(self) -> Solver:
+        from pipeline.games.limit.bucketed.solve import SOLVERS
         from pipeline.games.limit.solve import solve
 
-        return solve
+        return lambda task, inputs: SOLVERS.get(type(task), solve)(task, inputs)
 
     def assemble(self, spec: Spec, solved: ShardReader) -> Results:
-        from pipeline.games.limit.assemble import assemble
+        from pipeline.games.limit import assemble as exact
+        from pipeline.games.limit.bucketed import assemble as bucketed
 
-        return assemble(spec, solved)
+        return (bucketed.assemble if spec.abstraction else exact.assemble)(spec, solved)
 
     def check(self, spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
-        from pipeline.games.limit.assemble import check
+        from pipeline.games.limit import assemble as exact
+        from pipeline.games.limit.bucketed import assemble as bucketed
 
-        check(spec, summary, tables)
+        (bucketed.check if spec.abstraction else exact.check)(spec, summary, tables)
 
     def advise(self, spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
-        from pipeline.games.limit.advise import advise
+        from pipeline.games.limit import advise as exact
+        from pipeline.games.limit.bucketed import advise as bucketed
 
-        return advise(spec, position, solved)
+        return (bucketed.advise if spec.abstraction else exact.advise)(spec, position, solved)
 
     def evaluate(self, spec: Spec, strategy: pl.DataFrame, otherwise: str | None) -> list[Figure]:
         from pipeline.games.limit.evaluate import evaluate

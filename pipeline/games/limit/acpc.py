@@ -109,4 +109,7 @@ def _read_keys(text: str, label: str) -> tuple[dict[str, tuple[int, ...]], dict[
         if not rest or not all(re.fullmatch(r"-?\d{1,20}", word, re.ASCII) for word in rest):
             raise InputError(f"{at}: {key} needs whole numbers, not {' '.join(rest)!r:.40}")
         given[key], lines[key] = tuple(map(int, rest)), number
+    else:
+        if re.search(r"^\s*gamedef\b", text, re.IGNORECASE | re.MULTILINE):
+            raise InputError(f"{label}: END GAMEDEF is missing; has it been cut short?")
     return given, lines

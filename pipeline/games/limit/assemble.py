@@ -8,11 +8,12 @@ from pipeline.checks import require, require_all
 from pipeline.figures import YES_OR_NO, Figure, exact_figure
 from pipeline.game import Results, Table, Tables
 from pipeline.games.limit.plan import tabled_rounds
+from pipeline.games.limit.shape import shape_of
 from pipeline.games.limit.spec import Spec
-from pipeline.games.limit.strategy import strategy_table
+from pipeline.games.limit.strategy import round_rows, strategy_table
 from pipeline.store.reader import ShardReader
 
-_CHIPS = "chips a hand"
+CHIPS = "chips a hand"
 _ROUNDING = 1e-12  # of the largest pot, in a sum over the whole game in double precision
 
 _CONVERGENCE = {
@@ -30,9 +31,7 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
     reports = solved.scan(leaders).select("iteration", "lower", "value", "upper").collect()
     iteration, lower, value, upper = reports.row(-1)
     summary = value_figures(spec, lower, value, upper, max(value - lower, upper - value))
-    summary.append(
-        exact_figure("iterations", iteration, "iterations", f"of {spec.solve.algorithm}")
-    )
+    summary.append(exact_figure("iterations", iteration, "iterations", f"of {spec.algorithm}"))
     if spec.target:
         reached = (upper - lower) / 2 <= spec.target
         meaning = (
@@ -46,7 +45,10 @@ def assemble(spec: Spec, solved: ShardReader) -> Results:
         exploitability_mbb=gap * 1000 / spec.big_blind,
     )  # fmt: skip
     meaning = f"exact bounds on the {spec.scope}'s value at each checkpoint"
-    tables = [strategy_table(spec.game, solved, *street) for street in tabled_rounds(spec).items()]
+    tables = [
+        strategy_table(street, round_rows(shape_of(spec), solved, depth))
+        for depth, street in tabled_rounds(spec).items()
+    ]
     return Results(
         summary, [*tables, Table("convergence", meaning, _CONVERGENCE, rows, ["iteration"])]
     )
@@ -56,7 +58,7 @@ def value_figures(
     spec: Spec, lower: float, value: float, upper: float, error: float
 ) -> list[Figure]:
     """`error` is how far `value` may be from what it stands for."""
-    method, rounding = f"exact best response in the {spec.scope}", _rounding(spec)
+    method, rounding = f"exact best response in the {spec.scope}", _ROUNDING * largest_pot(spec)
     gap, mbb = (upper - lower) / 2, 1000 / spec.big_blind
     bounded = "between the two best responses" if error else "summed over every deal"
     lost = f"what the strategy loses to a best response in the {spec.scope}, over both seats"
@@ -65,27 +67,27 @@ def value_figures(
             "value",
             value,
             None,
-            _CHIPS,
+            CHIPS,
             bounded,
             error + rounding,
             "seat 1's, when both seats play the strategy",
         ),
         Figure(
-            "value_lower", lower, None, _CHIPS, method, rounding, "seat 1's against a best response"
+            "value_lower", lower, None, CHIPS, method, rounding, "seat 1's against a best response"
         ),
-        Figure("value_upper", upper, None, _CHIPS, method, rounding, "seat 1's as a best response"),
-        Figure("exploitability", gap, None, _CHIPS, method, rounding, lost),
+        Figure("value_upper", upper, None, CHIPS, method, rounding, "seat 1's as a best response"),
+        Figure("exploitability", gap, None, CHIPS, method, rounding, lost),
         Figure("exploitability_mbb", gap * mbb, None, "mbb a hand", method, rounding * mbb, lost),
     ]
 
 
-def _rounding(spec: Spec) -> float:
+def largest_pot(spec: Spec) -> float:
     raises = sum(round_.raise_size * round_.max_raises for round_ in spec.game.rounds)
-    return _ROUNDING * 2 * (max(spec.game.stakes) + raises)
+    return 2 * (max(spec.game.stakes) + raises)
 
 
 def check(spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
-    slack, bounds = _rounding(spec), tables("convergence")
+    slack, bounds = _ROUNDING * largest_pot(spec), tables("convergence")
     lower, value, upper = (pl.col(name) for name in ("value_lower", "value", "value_upper"))
     require_all(
         bounds, value.is_between(lower - slack, upper + slack), "each value is within its bounds"
@@ -96,7 +98,11 @@ def check(spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
         last["exploitability"] == summary["exploitability"].value,
         "the summary is the last checkpoint's",
     )
-    mix = [pl.col("fold"), pl.col("call"), pl.col("raise")]
     for street in tabled_rounds(spec).values():
-        sound = (pl.min_horizontal(mix) >= 0) & ((pl.sum_horizontal(mix) - 1).abs() < 1e-9)
-        require_all(tables(street), sound, f"each mix of the {street} adds up to 1")
+        require_mixes(tables, street)
+
+
+def require_mixes(tables: Tables, street: str) -> None:
+    mix = [pl.col("fold"), pl.col("call"), pl.col("raise")]
+    sound = (pl.min_horizontal(mix) >= 0) & ((pl.sum_horizontal(mix) - 1).abs() < 1e-9)
+    require_all(tables(street), sound, f"each mix of the {street} adds up to 1")

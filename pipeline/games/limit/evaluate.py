@@ -7,17 +7,18 @@ from math import isclose
 import numpy as np
 import polars as pl
 
-from kernels.limit.betting import CALL, FOLD, Decision, betting_of, lines_into
-from kernels.limit.boards import WHOLE, Layout, layout_of
+from kernels.limit.betting import FOLD, Decision, betting_of, blind_weights, lines_into
+from kernels.limit.boards import Layout, layout_of
 from kernels.limit.choices import Floats
-from kernels.limit.rules import Cards, Rules
+from kernels.limit.rules import WHOLE, Cards, Rules
 from kernels.limit.solver import Piece
 from kernels.limit.symmetry import first_hands
+from kernels.limit.tree import tree_of
 from pipeline.errors import InputError, suggest
 from pipeline.figures import Figure
 from pipeline.games.limit.assemble import value_figures
 from pipeline.games.limit.places import canonical, find_decision
-from pipeline.games.limit.plan import shape_of
+from pipeline.games.limit.shape import shape_of
 from pipeline.games.limit.spec import Spec
 from pipeline.games.limit.strategy import ACTIONS, board_text, by_edge, hand_names
 from pipeline.notation.cards import parse_cards
@@ -32,25 +33,26 @@ def evaluate(spec: Spec, rows: pl.DataFrame, otherwise: str | None) -> list[Figu
     rules = spec.game
     if otherwise not in (None, *_OTHERWISE):
         raise InputError(f"--otherwise: {suggest(str(otherwise), _OTHERWISE)}")
-    if (entries := shape_of(rules).entries) > MAX_ENTRIES:
+    if (entries := shape_of(spec).entries) > MAX_ENTRIES:
         raise InputError(
             f"this game has {entries:,} regret entries; evaluate takes {MAX_ENTRIES:,}"
         )
     for column in (c for c in ("history", "hand", *ACTIONS.values()) if c not in rows.columns):
-        raise InputError(
-            f"a strategy needs the column {column!r}; this has {', '.join(rows.columns)}"
-        )
+        given = ", ".join(rows.drop("_place").columns)
+        raise InputError(f"a strategy needs the column {column!r}; this has {given}")
 
     layout = layout_of(rules, WHOLE)
     average = np.zeros(layout.entries)
     _enter_rows(rules, layout, average, rows)
     _fill_gaps(rules, layout, average, otherwise)
-    return value_figures(spec, *Piece(rules, WHOLE, average, average).values(), error=0)
+    piece = Piece(rules, tree_of(rules, layout), average, average)
+    return value_figures(spec, *piece.values(), error=0)
 
 
 def _enter_rows(rules: Rules, layout: Layout, average: Floats, rows: pl.DataFrame) -> None:
     boards = {board.deals: n for n, board in enumerate(layout.boards)}
     sets, deck = (1 << first_hands(rules)[0]).sum(axis=1), set(rules.deck())
+    held = [set(sets[weights > 0].tolist()) for weights in first_hands(rules)[1]]
 
     @cache
     def on_board(n: int) -> tuple[Floats, dict[int, int]]:
@@ -58,31 +60,31 @@ def _enter_rows(rules: Rules, layout: Layout, average: Floats, rows: pl.DataFram
         return by_edge(rules, layout, n, average), places
 
     @cache
-    def places_of(depth: int, hands: str, board: str) -> set[tuple[int, int]]:
+    def places_of(depth: int, seat: int, hands: str, board: str) -> set[tuple[int, int]]:
         cards = parse_cards(board) or rules.board
         dealt = [
             hand for hand in _hands(hands, rules.hole) if deck.difference(cards).issuperset(hand)
         ]
-        found = [canonical(rules, depth, hand, cards) for hand in dealt]
-        if not found:
+        if not dealt:
             raise InputError(f"{hands!r:.30} cannot be dealt there")
-        return {
-            (n, on_board(n)[1][hand])
-            for deals, hand in found
-            if hand in on_board(n := boards[deals])[1]
-        }
+        every = (canonical(rules, depth, hand, cards) for hand in dealt)
+        if not (found := [(boards[deals], hand) for deals, hand in every if hand in held[seat]]):
+            raise InputError(f"seat {seat + 1} acts here, and {hands!r:.30} is not in its range")
+        return {(n, on_board(n)[1][hand]) for n, hand in found}
 
     for row in rows.iter_rows(named=True):
         try:
             depth, line, decision = find_decision(rules, row["history"])
+            if row.get("seat") not in (None, "", str(decision.seat + 1), f"{decision.seat + 1}.0"):
+                raise InputError(f"seat {decision.seat + 1} acts here, not {row['seat']!r:.30}")
             mix = _mix(row, decision)
-            for n, place in places_of(depth, row["hand"], row.get("board", "")):
+            for n, place in places_of(depth, decision.seat, row["hand"], row.get("board", "")):
                 entry = on_board(n)[0][
                     decision.first_edge : decision.first_edge + len(mix), place, line
                 ]
                 if entry.any() and not np.allclose(entry, mix, atol=1e-9):
                     raise InputError(
-                        "an earlier row has another mix for this hand, up to swapping suits"
+                        "an earlier row has another mix for this hand, in these or other suits"
                     )
                 entry[:] = mix
         except InputError as error:
@@ -90,6 +92,8 @@ def _enter_rows(rules: Rules, layout: Layout, average: Floats, rows: pl.DataFram
 
 
 def _hands(text: str, hole: int) -> list[Cards]:
+    if ":" in text:
+        raise InputError(f"{text!r:.30}: a hand has no weight here; give the mix in its columns")
     try:
         return (
             [parse_cards(text)] if len(parse_cards(text)) == hole else list(parse_range(text, hole))
@@ -137,8 +141,6 @@ def _fill_gaps(rules: Rules, layout: Layout, average: Floats, otherwise: str | N
                 raise InputError(
                     f"no row has history {history!r}, {where}; add it, or give --otherwise"
                 )
-            if otherwise not in (None, "uniform"):  # which is how no weight at all is played
-                wanted = next(a for a, name in ACTIONS.items() if name == otherwise)
-                entries[decision.actions.index(wanted if wanted in decision.actions else CALL)][
-                    gaps
-                ] = 1
+            if otherwise:
+                habit = blind_weights(rules, depth, otherwise)[decision.first_edge :]
+                entries[:, gaps] = habit[: len(entries), None]

@@ -1,5 +1,6 @@
 """A checkpoint's members and its leader. A small game is all in one member."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, cast
@@ -7,18 +8,16 @@ from typing import Any, cast
 import numpy as np
 import pyarrow as pa
 
-from kernels.limit.boards import WHOLE, Part, layout_of
+from kernels.limit.boards import layout_of, new_layout
 from kernels.limit.choices import Floats
 from kernels.limit.passes import Step
 from kernels.limit.rules import Rules
 from kernels.limit.solver import Algorithm, Piece
-from kernels.simd import aligned_zeros
+from kernels.limit.tree import tree_of
 from pipeline.game import Exchange
-from pipeline.games.limit.plan import Checkpoint, shape_of
+from pipeline.games.limit.plan import Checkpoint
+from pipeline.games.limit.state import leader_row, member_rows, read_state
 from pipeline.store.reader import ShardReader
-from pipeline.store.shards import UNCOMPRESSED
-
-_STATE = ("regret", "average")
 
 
 def solve(task: Checkpoint, inputs: ShardReader) -> Any:
@@ -36,27 +35,33 @@ class _Member:
         )
 
     def save(self) -> pa.Table:
-        kind = pa.from_numpy_dtype(self.piece.regret.dtype)
-        schema = pa.schema([pa.field(name, kind, nullable=False) for name in _STATE], UNCOMPRESSED)
-        return pa.table([getattr(self.piece, name) for name in _STATE], schema=schema)
+        return member_rows(self.piece.regret, self.piece.average)
 
 
 def _lead(task: Checkpoint, inputs: ShardReader, exchange: Exchange) -> pa.Table:
-    def later_rounds(step: Step, reach: Floats) -> Any:
-        total = np.zeros(len(reach))
-        for values in exchange((step, reach)):  # in one order, whichever workers hold them
-            total += values
-        return total
+    def by_part(step: Step, reach: list[Floats]) -> list[Floats]:
+        return [add_up(exchange([(step, *reach)] * task.shape.parts))]
 
-    trunk = {}
-    if shape_of(task.rules).is_split:
-        piece = _load(task, inputs)
-        lower, value, upper = _advance(task, piece, later_rounds)
-        trunk = {name: [getattr(piece, name)] for name in _STATE}
+    def by_board_and_line(step: Step, reach: list[Floats]) -> list[Floats]:
+        lines = reach[0].shape[1]
+        values = exchange([(step, board[:, [line]]) for board in reach for line in range(lines)])
+        return [np.hstack(values[n : n + lines]) for n in range(0, len(values), lines)]
+
+    state: Sequence[Floats] = ()
+    if task.shape.trunk_rounds:
+        trunk, later = (
+            _load(task, inputs),
+            by_part if task.shape.trunk_rounds == 1 else by_board_and_line,
+        )
+        (lower, value, upper), state = _advance(task, trunk, later), (trunk.regret, trunk.average)
     else:
-        ((lower, value, upper),) = exchange(None)
-    report = {"iteration": [task.last], "lower": [lower], "value": [value], "upper": [upper]}
-    return pa.table(report | trunk)
+        ((lower, value, upper),) = exchange([None])
+    return leader_row(state, iteration=task.last, lower=lower, value=value, upper=upper)
+
+
+def add_up(replies: list[Floats]) -> Floats:
+    """In double precision, and in one order, whichever workers gave them."""
+    return sum(replies, np.zeros(replies[0].shape))
 
 
 def _advance(task: Checkpoint, piece: Piece, later_rounds: Any) -> tuple[float, float, float]:
@@ -64,24 +69,12 @@ def _advance(task: Checkpoint, piece: Piece, later_rounds: Any) -> tuple[float, 
     return piece.values(later_rounds)
 
 
-def part_of(rules: Rules, part: int | None) -> Part | None:
-    shape = shape_of(rules)
-    return None if part is None else Part(part, shape.parts) if shape.is_split else WHOLE
-
-
-def stored(solved: ShardReader, shard: str, column: str) -> Floats:
-    values = solved.read(shard, [column])[column].combine_chunks()
-    return (values.flatten() if pa.types.is_list(values.type) else values).to_numpy()  # type: ignore[no-any-return]
-
-
 def _load(task: Checkpoint, inputs: ShardReader) -> Piece:
-    rules, part = _the_one(task.rules), part_of(task.rules, task.part)
-    kind = np.float32 if shape_of(rules).float_bytes == 4 else np.float64
-    state = [aligned_zeros(layout_of(rules, part).entries, kind) for _ in _STATE]
-    for shard in inputs.names:
-        for array, column in zip(state, _STATE, strict=True):
-            array[:] = stored(inputs, shard, column)
-    return Piece(rules, part, *state)
+    rules, part, history = task.shape.holding(task.part)
+    # Layouts after two rounds are too many and too large to keep.
+    layout = (new_layout if history else layout_of)(rules := _the_one(rules), part)
+    state = read_state(inputs, inputs.names, layout.entries, f"f{task.shape.float_bytes}")
+    return Piece(rules, tree_of(rules, layout), *state)
 
 
 @cache

@@ -1,5 +1,6 @@
 """The keys of a limit config, and the options of `advise`."""
 
+import os
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -16,9 +17,11 @@ from pydantic import (
 )
 
 from kernels.limit import rules as kernel
+from kernels.limit.buckets import groups
+from kernels.limit.symmetry import second_round_deals
 from pipeline.config.document import read_text
 from pipeline.config.fields import Cards
-from pipeline.config.section import Section, SectionError, Whole, Word
+from pipeline.config.section import Number, Section, SectionError, Whole, Word
 from pipeline.errors import InputError
 from pipeline.games.limit.acpc import MAX_CHIPS, Gamedef, parse_gamedef
 from pipeline.notation.cards import cards_text, require_distinct
@@ -26,8 +29,23 @@ from pipeline.notation.ranges import parse_range
 
 STREETS = ("preflop", "flop", "turn", "river")
 MAX_ITERATIONS = 1_000_000
+MAX_SAMPLED_ITERATIONS = 20_000  # past this, one more deal is lost in a single-precision average
 
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_USUAL_SAMPLED_ITERATIONS = 500
+_FEWEST_FLOPS = 8  # for an interval
+_HOLDEM_BOARD = (0, 3, 1, 1)
+
+Positive = Annotated[Number, Field(gt=0, allow_inf_nan=False)]
+BucketCount = Annotated[Whole, Field(ge=1, le=groups.MAX_BUCKETS)]
+
+
+def _count(wanted: int, each: str) -> BeforeValidator:
+    def check(typed: object) -> object:
+        if not isinstance(typed, list | tuple) or len(typed) != wanted:
+            raise InputError(f"should be a list of {wanted}, for {each}")
+        return typed
+
+    return BeforeValidator(check)
 
 
 def _gamedef(typed: object, info: ValidationInfo) -> Gamedef:
@@ -37,7 +55,8 @@ def _gamedef(typed: object, info: ValidationInfo) -> Gamedef:
     if "\n" in typed:
         return parse_gamedef(typed, "the definition")
     beside = (info.context or Path()) / Path(typed).expanduser()
-    return parse_gamedef(read_text(beside if beside.exists() else Path(typed), typed), typed)
+    is_beside = os.path.exists(beside)  # noqa: PTH110 - `Path.exists` raises for too long a name
+    return parse_gamedef(read_text(beside if is_beside else Path(typed), typed), typed)
 
 
 class Rules(Section):
@@ -60,13 +79,37 @@ class Solve(Section):
     exploitability: Positive | None = None
     exploitability_mbb: Positive | None = None
     iterations: Annotated[Whole, Field(ge=1, le=MAX_ITERATIONS)] | None = None
-    algorithm: Annotated[Literal["cfr+", "dcfr"], BeforeValidator(_algorithm), Word] = "dcfr"
+    algorithm: Annotated[Literal["cfr+", "dcfr"], BeforeValidator(_algorithm), Word] | None = None
+    trunk_rounds: Annotated[Whole, Field(ge=1, le=2)] | None = None  # by default, as size requires
 
-    @model_validator(mode="after")
-    def _one_target(self) -> Self:
-        if self.exploitability and self.exploitability_mbb:
-            raise InputError("give exploitability or exploitability_mbb, not both")
-        return self
+
+class Abstraction(Section):
+    groups: Annotated[Whole, Field(ge=1)] = 8
+    buckets: Annotated[tuple[BucketCount, ...], _count(3, "the flop, turn and river")] = (
+        256,
+        256,
+        128,
+    )
+    deals: Annotated[Whole, Field(ge=1, le=100_000)] = 200
+    seed: Annotated[Whole, Field(ge=0)] = 0
+
+
+def _flops(typed: object) -> object:
+    if isinstance(typed, str) and typed.strip().lower() == "all":
+        return "all"
+    if not isinstance(typed, int) or typed < _FEWEST_FLOPS:
+        raise InputError(f'should be "all", or a sample of at least {_FEWEST_FLOPS}')
+    return typed
+
+
+class BestResponse(Section):
+    flops: Annotated[int | Literal["all"], BeforeValidator(_flops)] = 24
+    against: Annotated[Literal["solution", "fold", "call", "raise", "uniform"], Word] = "solution"
+
+
+class Projection(Section):
+    iterations: Annotated[Whole, Field(ge=1, le=MAX_ITERATIONS)]
+    entries_a_second: Annotated[Positive, Field(ge=1)]  # on one core
 
 
 def _as_range_text(typed: object) -> object:
@@ -78,8 +121,8 @@ RangeText = Annotated[str, BeforeValidator(_as_range_text)]
 
 class Subgame(Section):
     board: Cards
-    pot: Annotated[float, Field(gt=0, le=100 * MAX_CHIPS)]
-    ranges: Annotated[tuple[RangeText, ...], Field(min_length=2, max_length=2)] = ("100%", "100%")
+    pot: Annotated[Number, Field(gt=0, le=100 * MAX_CHIPS)]
+    ranges: Annotated[tuple[RangeText, ...], _count(2, "seat 1 and seat 2")] = ("100%", "100%")
 
 
 class Output(Section):
@@ -90,6 +133,9 @@ class Spec(Section):
     rules: Rules
     solve: Solve = Solve()
     subgame: Subgame | None = None
+    abstraction: Abstraction | None = None
+    best_response: BestResponse | None = None
+    projection: Projection | None = None
     output: Output = Output()
 
     @property
@@ -103,9 +149,19 @@ class Spec(Section):
 
     @property
     def target(self) -> float | None:
-        """In chips. With no stopping rule at all, one thousandth of a big blind."""
-        mbb = self.solve.exploitability_mbb or (None if self.solve.iterations else 1)
-        return self.solve.exploitability or (mbb and mbb * self.big_blind / 1000)
+        """In chips: the tighter of those given. With no stopping rule at all, 1 mbb."""
+        chips = self.solve.exploitability
+        mbb = self.solve.exploitability_mbb or (None if self.solve.iterations or chips else 1)
+        return min(filter(None, [chips, mbb and mbb * self.big_blind / 1000]), default=None)
+
+    @property
+    def algorithm(self) -> str:
+        return "linear" if self.abstraction else self.solve.algorithm or "dcfr"
+
+    @property
+    def most_iterations(self) -> int:
+        usual = _USUAL_SAMPLED_ITERATIONS if self.abstraction else MAX_ITERATIONS
+        return self.solve.iterations or usual
 
     @cached_property
     def first_round(self) -> int:
@@ -137,7 +193,7 @@ class Spec(Section):
         if self.subgame:
             return _from_subgame(whole, self.subgame, self.first_round)
         if rounds[0].cards:  # the kernels start before any board, so put in a round of no betting
-            return replace(whole, rounds=(kernel.Round(0, 0, 0, None), *rounds))
+            return replace(whole, rounds=(kernel.NO_BETTING, *rounds))
         return whole
 
     def streets(self) -> dict[int, str]:
@@ -148,7 +204,48 @@ class Spec(Section):
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         assert self.game
+        if self.solve.trunk_rounds == 2 and not self.can_cut_after_two_rounds:
+            cause = "2 is for whole games of three or four rounds, with no board in the first"
+            raise SectionError(("solve", "trunk_rounds"), cause)
+        if self.abstraction:
+            self._require_fit_for_buckets(self.abstraction)
+        elif self.best_response:
+            cause = (
+                "is for a game with [abstraction]; any other gets an exact one at each checkpoint"
+            )
+            raise SectionError(("best_response",), cause)
         return self
+
+    @property
+    def can_cut_after_two_rounds(self) -> bool:
+        board_cards = self.rules.gamedef.board_cards
+        return not self.subgame and len(board_cards) > 2 and not board_cards[0]
+
+    def _require_fit_for_buckets(self, abstraction: Abstraction) -> None:
+        gamedef = self.rules.gamedef
+        if (gamedef.hole, gamedef.board_cards) != (2, _HOLDEM_BOARD):
+            cause = "buckets are for hold'em: numHoleCards = 2 and numBoardCards = 0 3 1 1"
+            raise SectionError(("abstraction",), cause)
+        only_exact: dict[tuple[str, ...], object] = {
+            ("subgame",): self.subgame,
+            ("projection",): self.projection,
+            ("output", "later_rounds"): self.output.later_rounds,
+            **{("solve", key): value for key, value in self.solve if key != "iterations"},
+        }
+        for path in (path for path, value in only_exact.items() if value):
+            cause = "does not go with [abstraction], whose budget is solve.iterations"
+            raise SectionError(path, cause)
+        if self.most_iterations > MAX_SAMPLED_ITERATIONS:
+            cause = (
+                f"with [abstraction], at most {MAX_SAMPLED_ITERATIONS:,}; raise abstraction.deals"
+            )
+            raise SectionError(("solve", "iterations"), cause)
+        if abstraction.groups > (most := groups.most_groups(self.game)):
+            raise SectionError(("abstraction", "groups"), f"this deck has flops for at most {most}")
+        flops = (self.best_response or BestResponse()).flops
+        if flops != "all" and flops >= (classes := len(second_round_deals(self.game)[0])):
+            cause = f'this deck has {classes:,} kinds of flop, so "all" is exact and no slower'
+            raise SectionError(("best_response", "flops"), cause)
 
 
 def _from_subgame(whole: kernel.Rules, subgame: Subgame, first_round: int) -> kernel.Rules:

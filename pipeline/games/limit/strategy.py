@@ -9,13 +9,14 @@ import polars as pl
 
 from kernels.deck import SUITS
 from kernels.limit.betting import CALL, FOLD, RAISE, betting_of, lines_into
-from kernels.limit.boards import Board, Layout, layout_of
+from kernels.limit.boards import Board, Layout, new_layout
 from kernels.limit.choices import Floats
 from kernels.limit.rules import Rules
 from kernels.limit.symmetry import as_set, cards_in, first_hands
 from pipeline.game import Table
-from pipeline.games.limit.plan import leader_name, member_name, shape_of
-from pipeline.games.limit.solve import part_of, stored
+from pipeline.games.limit.plan import shard_name
+from pipeline.games.limit.shape import Shape
+from pipeline.games.limit.state import stored
 from pipeline.notation.cards import RANK_LETTERS, cards_text
 from pipeline.store.reader import ShardReader
 
@@ -37,15 +38,11 @@ _TYPES = {"seat": pl.Int32, "weight": pl.Int32, "reached": pl.Boolean}
 _SCHEMA = {c: pl.Float64 if c in ACTIONS.values() else _TYPES.get(c, pl.String) for c in _COLUMNS}
 
 
-def last_iteration(solved: ShardReader) -> int:
-    return int(solved.read(solved.names[-1], ["iteration"])["iteration"][0].as_py())
-
-
-def read_average(rules: Rules, solved: ShardReader, part: int | None) -> tuple[Layout, Floats]:
-    """One part's; or, given none, whatever holds the first round."""
-    part, iteration = part if shape_of(rules).is_split else 0, last_iteration(solved)
-    shard = leader_name(iteration) if part is None else member_name(iteration, part)
-    return layout_of(rules, part_of(rules, part)), stored(solved, shard, "average")
+def read_average(shape: Shape, solved: ShardReader, part: int | None) -> tuple[Layout, Floats]:
+    """One part's at the last checkpoint; or, given none, the trunk's."""
+    rules, boards, _ = shape.holding(part)
+    iteration = int(stored(solved, solved.names[-1], "iteration")[0])
+    return new_layout(rules, boards), stored(solved, shard_name(iteration, part), "average")
 
 
 def by_edge(rules: Rules, layout: Layout, n: int, values: Floats) -> Floats:
@@ -81,28 +78,27 @@ def board_text(rules: Rules, board: Board) -> str:
     return cards_text([*rules.board, *(c for deal in board.deals for c in cards_in(as_set(deal)))])
 
 
-def strategy_table(rules: Rules, solved: ShardReader, depth: int, street: str) -> Table:
-    parts = list(range(shape_of(rules).parts)) if depth else [None]
-    frames = (pl.defer(partial(_part_rows, rules, solved, depth, p), schema=_SCHEMA) for p in parts)
+def strategy_table(street: str, rows: pl.LazyFrame, **more_columns: str) -> Table:
     meaning = f"the average strategy in the {street} round"
-    return Table(
-        street,
-        meaning,
-        _COLUMNS,
-        pl.concat(frames, parallel=False),
-        ["history", "board", "hand"],
-        "action",
-    )
+    columns = _COLUMNS | more_columns
+    return Table(street, meaning, columns, rows, ["history", "board", "hand"], "action")
 
 
-def _part_rows(rules: Rules, solved: ShardReader, depth: int, part: int | None) -> pl.DataFrame:
-    layout, average = read_average(rules, solved, part)
-    boards = (n for n, board in enumerate(layout.boards) if len(board.deals) == depth)
-    frames = [rows for n in boards for rows in _board_rows(rules, layout, n, average)]
-    return pl.concat(frames) if frames else pl.DataFrame(schema=_SCHEMA)
+def round_rows(shape: Shape, solved: ShardReader, depth: int) -> pl.LazyFrame:
+    parts = [None] if depth < shape.trunk_rounds else range(shape.parts)
+    frames = (pl.defer(partial(_part_rows, shape, solved, depth, p), schema=_SCHEMA) for p in parts)
+    return pl.concat(frames, parallel=False)
 
 
-def _board_rows(rules: Rules, layout: Layout, n: int, average: Floats) -> Iterator[pl.DataFrame]:
+def _part_rows(shape: Shape, solved: ShardReader, depth: int, part: int | None) -> pl.DataFrame:
+    (rules, _, history), (layout, average) = shape.holding(part), read_average(shape, solved, part)
+    boards = (n for n, one in enumerate(layout.boards) if len(one.deals) + bool(history) == depth)
+    frames = [rows for n in boards for rows in board_rows(rules, layout, n, average)]
+    rows = pl.concat(frames) if frames else pl.DataFrame(schema=_SCHEMA)
+    return rows.with_columns(history=history + pl.col("history"))
+
+
+def board_rows(rules: Rules, layout: Layout, n: int, average: Floats) -> Iterator[pl.DataFrame]:
     board, weights = layout.boards[n], by_edge(rules, layout, n, average)
     decisions, lines = (
         betting_of(rules, len(board.deals))[0].decisions,

@@ -1,7 +1,8 @@
 """The published tables of invented games, played out by the plain solver."""
 
+import json
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +11,7 @@ import pytest
 import edgebook
 from pipeline.config.model import load_config
 from pipeline.errors import InputError
-from pipeline.games.limit import plan
+from pipeline.games.limit import shape
 from tests.helpers import solve_here
 from tests.pipeline.games.limit.plain import RANKS, Game, bounds
 from tests.samples import gamedef
@@ -73,20 +74,21 @@ def figures(summary):
     return [summary[name].value for name in ("value_lower", "value", "value_upper")]
 
 
-@pytest.fixture(params=["whole", "split"])
-def _either_shape(request, monkeypatch):
-    if request.param == "split":
-        monkeypatch.setattr(plan, "_MOST_UNSPLIT", 0)
-        monkeypatch.setattr(plan, "_ENTRIES_A_PART", 10)
-    plan.shape_of.cache_clear()
-    yield
-    plan.shape_of.cache_clear()
+@pytest.fixture(autouse=True)
+def _tiny_parts(monkeypatch):
+    monkeypatch.setattr(shape, "_ENTRIES_A_PART", 10)
 
 
-@pytest.mark.usefixtures("_either_shape")
-@pytest.mark.parametrize("name", GAMES)
-def test_the_bounds_are_those_of_the_published_tables(store, name):
-    run = solve_here(write(GAMES[name]), store)
+def cut_after(rounds):
+    return {"solve.trunk_rounds": rounds} if rounds else {}
+
+
+@pytest.mark.parametrize(
+    ("name", "trunk_rounds"),
+    [*product(GAMES, (0, 1)), ("three rounds of one card", 2), ("more lines than lanes", 2)],
+)
+def test_the_bounds_are_those_of_the_published_tables(store, name, trunk_rounds):
+    run = solve_here(write(GAMES[name]), store, cut_after(trunk_rounds))
     assert figures(run.summary) == pytest.approx(bounds(GAMES[name], published_mix(run)), abs=1e-9)
     assert run.summary["exploitability"].value < 0.05
     assert figures(edgebook.evaluate("mine", strategy_rows(run))) == pytest.approx(
@@ -94,11 +96,36 @@ def test_the_bounds_are_those_of_the_published_tables(store, name):
     )
 
 
-@pytest.mark.usefixtures("_either_shape")
-def test_a_subgame_with_uneven_ranges(store):
+def test_four_rounds_cut_after_the_flop_play_as_they_do_whole(store):
+    game = Game((2, 1), [(0, 2, 1, 1), (2, 2, 0, 0), (1, 4, 1, 0), (1, 4, 1, 0)], 2, 3, 1)
+    position = {"hand": "Kh", "board": "Qs Ah As Qh", "history": "crc/cc/rc/r"}
+    found = []
+    for rounds in (0, 2):
+        run = solve_here(write(game), store, cut_after(rounds) | {"solve.iterations": 3})
+        mix = {move.action: move.value for move in edgebook.advise("mine", **position).moves}
+        found.append((figures(run.summary), mix, strategy_rows(run).height))
+    assert found[1] == tuple(pytest.approx(one, abs=1e-6) for one in found[0])
+
+
+def test_the_whole_of_holdem_is_planned_and_refused(cli):
+    plan = json.loads(cli("plan", "limit-holdem-full", "--json")[1])
+    counts = [
+        plan["sizes"][n] for n in ("information sets", "up to swapping suits", "subgame shards")
+    ]
+    assert counts == [319_365_922_522_608, 13_803_249_787_132, 110_565]
+    assert 1 < plan["sizes"]["projected core-years"] < 10
+    assert plan["disk_bytes"] > 8 * plan["sizes"]["regret entries"]
+    status, _, message = cli("run", "limit-holdem-full")
+    assert status == 2
+    assert all(text in message for text in ("needs about", "110,565", "core-years", " TB"))
+
+
+@pytest.mark.parametrize("trunk_rounds", [0, 1])
+def test_a_subgame_with_uneven_ranges(store, trunk_rounds):
     holdem = Game((10, 5), [(0, 10, 3, 1), (3, 10, 1, 0), (1, 20, 1, 0), (1, 20, 1, 0)], 4, 13, 2)
     subgame = "[subgame]\nboard = 'Ks 9s 4s 7h'\npot = 30\nranges = ['AA, 65s:0.5', 'KK:25%, AsQh']"
-    run, known = solve_here(write(holdem, subgame), store), ("Ks", "9s", "4s", "7h")
+    run = solve_here(write(holdem, subgame), store, cut_after(trunk_rounds))
+    known = ("Ks", "9s", "4s", "7h")
     pairs = [("s", "h"), ("s", "d"), ("s", "c"), ("h", "d"), ("h", "c"), ("d", "c")]
     first = {("A" + a, "A" + b): 1 for a, b in pairs} | {("6" + s, "5" + s): 0.5 for s in "shdc"}
     second = {("K" + a, "K" + b): 0.25 for a, b in pairs} | {("As", "Qh"): 1}
@@ -144,6 +171,7 @@ def test_a_definition_as_windows_and_people_write_it():
         ("numRanks = 3", "numRanks = 1", "line 10: the game deals 3 cards, and the deck has 2"),
         ("numRanks = 3", "numSuits = 3", "line 10: numSuits is already given on line 9"),
         ("blind = 1 1", "blind = 0 0", "line 5: with no blind"),
+        ("END GAMEDEF", "", "END GAMEDEF is missing"),
         ("END", "stack = 5 5\nEND", "line 13: all-ins are not supported"),
     ],
 )
@@ -157,11 +185,14 @@ def test_a_bad_definition_is_refused_with_its_line(old, new, cause):
     ("name", "overrides", "cause"),
     [
         ("leduc", {"rules.gamedef": "none.game"}, "cannot read none.game"),
-        ("leduc", {"solve.exploitability_mbb": 1}, "not both"),
+        ("leduc", {"rules.gamedef": "x" * 300}, "cannot read"),
+        ("leduc", {"solve.trunk_rounds": 2}, "three or four rounds"),
+        ("limit-turn", {"subgame.pot": True}, "should be a number"),
+        ("limit-turn", {"subgame.ranges": ["AA:0,75", "QQ"]}, "write a weight with a point"),
         ("leduc", {"solve.exploitability": 1e-20}, "rounding keeps this game"),
         ("leduc", {"rules.hands": "three-card"}, "is for three cards"),
         ("limit-turn", {"subgame.board": "Ks 9h"}, "has 3, 4, 5 cards, not 2"),
-        ("limit-turn", {"subgame.ranges": ["AA"]}, "ranges"),
+        ("limit-turn", {"subgame.ranges": ["AA"]}, "a list of 2, for seat 1 and seat 2"),
         ("limit-turn", {"subgame.ranges": ["AA", "AKx"]}, "'AKx' is not a hand"),
         ("limit-turn", {"subgame.ranges": ["KK", "KK"]}, "no two hands"),
     ],
@@ -206,6 +237,7 @@ def test_a_strategy_as_a_spreadsheet_saves_it(cli):
         (",K,0,0.5,0.4", "line 2: the chances add up to 0.9"),
         (",K,1,0,0", "checking is free"),
         (",K,0,x,1", "call should be a chance"),
+        (",K:0.5,0,0,1", "no weight here"),
         (",2,0,0,1", "cannot be dealt"),
         (",Ks,0,0,1\n,Kh,0,1,0", "line 3: an earlier row has another mix"),
         (",K,0,0,1", "no row has history '', hand Q"),
@@ -215,3 +247,18 @@ def test_a_bad_strategy_is_refused(rows, cause):
     Path("mine.csv").write_text(HEADER + rows)
     with pytest.raises(InputError, match=cause):
         edgebook.evaluate("leduc", "mine.csv")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [({"hand": "QQ"}, "'QQ' is not in its range"), ({"hand": "AA", "seat": 2}, "not '2'")],
+)
+def test_a_row_for_the_wrong_seat_is_refused(row, cause):
+    rows = pl.LazyFrame([row | {"history": "", "fold": 0, "call": 0, "raise": 1}])
+    with pytest.raises(InputError, match=f"seat 1 acts here.*{cause}"):
+        edgebook.evaluate("limit-river", rows, overrides={"subgame.ranges": ["AA", "QQ"]})
+
+
+def test_of_two_targets_the_tighter_holds():
+    targets = [load_config("leduc", {"solve.exploitability_mbb": n}).spec.target for n in (1, 0.01)]
+    assert targets == pytest.approx([1e-4, 1e-5])

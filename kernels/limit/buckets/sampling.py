@@ -1,0 +1,220 @@
+"""Passes over random deals of one group, which stand in for its whole subgame.
+
+A deal is a board and as many hands as the rest of the deck makes. No two share a card, so each
+meets all the others with no card removal, and card luck mostly cancels. Every line is walked, so
+all of a hand's actions are compared on the same cards.
+"""
+
+from dataclasses import dataclass
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kernels.deck import CARD_BIT, CARDS
+from kernels.jit import kernel
+from kernels.limit.betting import NONE, betting_of, lines_into
+from kernels.limit.boards import layout_of, places
+from kernels.limit.buckets.clusters import Buckets, assign, draw
+from kernels.limit.buckets.features import BEFORE_TURN, Hands, describe_river, hands_of, new_levels
+from kernels.limit.buckets.groups import BOARD_CARDS, STREETS, Abstraction, flop_groups
+from kernels.limit.buckets.weights import by_street
+from kernels.limit.choices import LEARN, Floats, gather_value, spread_reach
+from kernels.limit.passes import Step
+from kernels.limit.rules import FIRST_ROUND, Rules
+from kernels.limit.symmetry import Integers, second_round_deals
+from kernels.simd import LANES, aligned_zeros, load, store
+
+_DEALS_A_RIVER_AVERAGE = 4  # it changes slowly, and is a third of the traffic to memory
+
+
+class Street(NamedTuple):
+    lines: int
+    theirs: Any
+    ours: Any
+    endings: Any
+    stakes: Floats  # [ending, a fold's or a showdown's, line]
+    weights: Floats  # [bucket, edge, line]
+    average: Floats
+    reach: Floats  # [hand, row, line]
+    sums: Floats  # [ending, line]: over the opponent's hands
+    value: Floats  # [row, line], of one hand
+    start_value: Floats  # [hand, line]
+
+
+@dataclass
+class Group:
+    rules: Rules
+    abstraction: Abstraction
+    number: int
+    buckets: Buckets
+    regret: Floats
+    average: Floats
+
+    def values(self, step: Step, reach: Floats, deals: int, random: np.random.Generator) -> Floats:
+        """An unbiased estimate of what `Piece.later_rounds` would give for the group's flops."""
+        hands, first = hands_of(self.rules), layout_of(self.rules, FIRST_ROUND).boards[0]
+        every_flop, sizes = second_round_deals(self.rules)
+        ours = flop_groups(self.rules, self.abstraction.groups) == self.number
+        flops, chosen = CARD_BIT[every_flop[ours]].sum(axis=1), draw(sizes[ours], deals, random)
+        shuffles = hands.deck[random.random((deals, len(hands.deck))).argsort(axis=1)]
+        if step.mode == LEARN and step.hero == 0:
+            self.regret *= np.float32(step.keep_gain)
+
+        seats, sums = (len(hands.deck) - BOARD_CARDS) // 2, np.zeros(reach.shape)
+        streets, classes = self._streets(step, seats), places(first.swaps, hands.cards, first.rows)
+        _play_deals(
+            hands, self.buckets, flops, chosen, shuffles, classes, streets, step, reach, sums
+        )
+        expected = deals * seats * (seats - 1) * first.hands["copies"].astype(float) / len(classes)
+        wanted = sizes[ours].sum() / sizes.sum() * comb(len(hands.deck) - 2, 2)  # opponents' hands
+        return sums * (wanted / expected[:, None])  # type: ignore[no-any-return]
+
+    def _streets(self, step: Step, seats: int) -> tuple[Street, ...]:
+        arrays = (self.regret if step.mode == LEARN else self.average, self.average)
+        views = (by_street(self.rules, self.abstraction.buckets, array) for array in arrays)
+        tables = zip(STREETS, *views, strict=True)
+        return tuple(_street(self.rules, step.hero, seats, *table) for table in tables)
+
+
+def _street(
+    rules: Rules, hero: int, seats: int, depth: int, weights: Floats, average: Floats
+) -> Street:
+    walk, (_, edges, width) = betting_of(rules, depth)[1][hero], weights.shape
+    chips = np.array([chips for _, chips in lines_into(rules, depth)])
+    ends = walk.endings[:, None]
+
+    def zeros(*shape: int) -> Floats:
+        return aligned_zeros(np.prod(shape) * width, np.float32).reshape(*shape, width)
+
+    stakes = zeros(len(ends), 2)
+    stakes[:, 0, : len(chips)] = ends["fold_sign"] * (chips + ends["fold_chips"])
+    if depth == STREETS[-1]:
+        stakes[:, 1, : len(chips)] = (ends["end"] != NONE) * (chips + ends["end_chips"])
+    scratch = zeros(seats, edges + 1), zeros(len(ends)), zeros(edges + 1), zeros(seats)
+    return Street(len(chips), *walk, stakes, weights, average, *scratch)
+
+
+@kernel
+def _play_deals(
+    hands: Hands, buckets: Buckets, flops: Integers, chosen: Integers, shuffles: Integers,
+    classes: Integers, streets: tuple[Street, ...], step: Step, reach: Floats, sums: Floats,
+) -> None:  # fmt: skip
+    flop, turn, river = streets
+    levels = new_levels(hands)
+    for deal, place in enumerate(chosen):
+        cards = shuffles[deal][CARD_BIT[shuffles[deal]] & flops[place] == 0]
+        describe_river(hands, flops[place] | CARD_BIT[cards[0]] | CARD_BIT[cards[1]], levels)
+        dealt = hands.row.ravel()[cards[2:-1:2] * CARDS + cards[3::2]]
+        dealt = dealt[levels.of_hand[dealt].argsort()]
+        level = levels.of_hand[dealt]
+        on_flop = buckets.early[place, BEFORE_TURN][dealt].astype(np.int64)
+        on_turn = buckets.early[place, cards[0]][dealt].astype(np.int64)
+        on_river = assign(levels.features[level], buckets.river)
+
+        for seat, hand in enumerate(dealt):
+            for line in range(flop.lines):
+                flop.reach[seat, 0, line] = reach[classes[hand], line]
+        importance = step.importance if step.mode == LEARN else 0.0
+        _descend(flop, on_flop, importance)
+        _carry_on(flop, turn)
+        _descend(turn, on_turn, importance)
+        _carry_on(turn, river)
+        _descend(river, on_river, 0.0 if deal % _DEALS_A_RIVER_AVERAGE else importance)
+        _show_down(river, on_river, level, step)
+        _ascend(turn, on_turn, river, step)
+        _ascend(flop, on_flop, turn, step)
+        for seat, hand in enumerate(dealt):
+            for line in range(flop.lines):
+                sums[classes[hand], line] += flop.start_value[seat, line]
+
+
+@kernel
+def _descend(street: Street, buckets: Integers, importance: float) -> None:
+    """Leaves `sums` as a hand would have them that lost every showdown."""
+    (_, edges, width), sums, stakes = street.weights.shape, street.sums, street.stakes
+    sums[:] = 0
+    for seat, bucket in enumerate(buckets):
+        reach, own = street.reach[seat], bucket * edges * width
+        spread_reach(
+            street.theirs, street.weights, street.average, own, width, reach, width, importance
+        )
+        for n, ending in enumerate(street.endings):
+            folds, calls = max(0, ending.fold_reach) * width, max(0, ending.end_reach) * width
+            for lane in range(0, width, LANES):
+                net = load(stakes, 2 * n * width + lane) * load(reach, folds + lane)
+                net = net - load(stakes, (2 * n + 1) * width + lane) * load(reach, calls + lane)
+                store(sums, n * width + lane, load(sums, n * width + lane) + net)
+
+
+@kernel
+def _carry_on(street: Street, later: Street) -> None:
+    for seat in range(len(street.reach)):
+        for ending in street.endings:
+            if ending.end != NONE:
+                source = street.reach[seat, ending.end_reach]
+                target = later.reach[seat, 0, ending.end * street.lines :]
+                for line in range(street.lines):
+                    target[line] = source[line]
+
+
+@kernel
+def _show_down(street: Street, buckets: Integers, levels: Integers, step: Step) -> None:
+    """Each level's hands go from winning to tying, when they are valued, and on to losing."""
+    first = 0
+    while first < len(levels):
+        ties = range(first, np.searchsorted(levels, levels[first], "right"))
+        for seat in ties:
+            _add_showdowns(street, seat)
+        for seat in ties:
+            _settle(street, seat)
+            _decide(street, seat, buckets[seat], step)
+        for seat in ties:
+            _add_showdowns(street, seat)
+        first += len(ties)
+
+
+@kernel
+def _ascend(street: Street, buckets: Integers, later: Street, step: Step) -> None:
+    for seat, bucket in enumerate(buckets):
+        _settle(street, seat)
+        for ending in street.endings:
+            if ending.end != NONE:
+                source = later.start_value[seat, ending.end * street.lines :]
+                target = street.value[ending.row]
+                for line in range(street.lines):
+                    target[line] += source[line]
+        _decide(street, seat, bucket, step)
+
+
+@kernel
+def _add_showdowns(street: Street, seat: int) -> None:
+    (rows, width), sums = street.value.shape, street.sums
+    for n, ending in enumerate(street.endings):
+        calls = (seat * rows + ending.end_reach) * width
+        for lane in range(0, width if ending.end != NONE else 0, LANES):
+            stake = load(street.stakes, (2 * n + 1) * width + lane)
+            amount = stake * load(street.reach, calls + lane)
+            store(sums, n * width + lane, load(sums, n * width + lane) + amount)
+
+
+@kernel
+def _settle(street: Street, seat: int) -> None:
+    """A hand does not play against itself."""
+    rows, width = street.value.shape
+    for n, ending in enumerate(street.endings):
+        folds = (seat * rows + max(0, ending.fold_reach)) * width
+        for lane in range(0, width, LANES):
+            own = load(street.stakes, 2 * n * width + lane) * load(street.reach, folds + lane)
+            store(
+                street.value, ending.row * width + lane, load(street.sums, n * width + lane) - own
+            )
+
+
+@kernel
+def _decide(street: Street, seat: int, bucket: int, step: Step) -> None:
+    _, edges, width = street.weights.shape
+    own = bucket * edges * width
+    gather_value(street.ours, street.weights, own, width, street.value, width, step.mode, 1.0, 1.0)
+    for lane in range(0, width, LANES):
+        store(street.start_value, seat * width + lane, load(street.value, lane))

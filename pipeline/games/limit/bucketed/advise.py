@@ -1,0 +1,44 @@
+"""The bucketed strategy's mix in one position."""
+
+from kernels.deck import card_set
+from kernels.limit.boards import layout_of
+from kernels.limit.buckets.clusters import Buckets, river_buckets
+from kernels.limit.buckets.features import BEFORE_TURN, hands_of
+from kernels.limit.buckets.groups import FLOP, RIVER, place_in_group
+from kernels.limit.buckets.weights import by_street
+from kernels.limit.rules import FIRST_ROUND, Rules
+from kernels.limit.symmetry import cards_in
+from pipeline.figures import Advice
+from pipeline.game import Solved
+from pipeline.games.limit.advise import Spot, edge_weights, locate, mix_as_advice
+from pipeline.games.limit.bucketed.measure import measure
+from pipeline.games.limit.bucketed.plan import sampled_flops, strategy_of
+from pipeline.games.limit.bucketed.stored import read_group, read_trunk
+from pipeline.games.limit.spec import Position, Spec
+
+
+def advise(spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
+    rules, strategy, spot = spec.game, strategy_of(spec), locate(spec.game, position)
+    shards, (groups, counts) = solved(None), strategy.cutting.abstraction
+    if spot.deals:
+        group, place = place_in_group(rules, groups, spot.second_board)
+        buckets, average = read_group(strategy, shards, group)
+        bucket = _bucket(rules, buckets, place, spot)
+        weights = by_street(rules, counts, average)[len(spot.deals) - 1][bucket, :, spot.line]
+    else:
+        trunk = read_trunk(strategy, shards)
+        weights = edge_weights(rules, layout_of(rules, FIRST_ROUND), trunk.average, spot)
+    how = "estimated " * bool(sampled_flops(spec))
+    method = f"the {how}exploitability of this bucketed strategy in the real game, in chips"
+    gap = measure(spec, shards).exploitability.value
+    return mix_as_advice(rules, position, spot.decision, weights, method, gap)
+
+
+def _bucket(rules: Rules, buckets: Buckets, place: int, spot: Spot) -> int:
+    hands = hands_of(rules)
+    hand = hands.row[cards_in(spot.hand)]
+    if len(spot.deals) == RIVER:
+        board = card_set(card for deal in spot.deals for card in deal)
+        return int(river_buckets(hands, board, buckets.river)[hand])
+    turn = BEFORE_TURN if len(spot.deals) == FLOP else spot.deals[-1][0]
+    return int(buckets.early[place, turn, hand])

@@ -1,0 +1,108 @@
+"""The summary and tables of a bucketed strategy, and what must hold of them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from kernels.limit.boards import layout_of
+from kernels.limit.rules import FIRST_ROUND
+from kernels.limit.symmetry import second_round_deals
+from pipeline.checks import require
+from pipeline.figures import PROBABILITY, Figure, exact_figure
+from pipeline.game import Results, Table, Tables
+from pipeline.games.limit.assemble import CHIPS, require_mixes
+from pipeline.games.limit.bucketed import plan
+from pipeline.games.limit.bucketed.findings import RATES, rates
+from pipeline.games.limit.bucketed.measure import Estimate, measure
+from pipeline.games.limit.bucketed.stored import read_trunk
+from pipeline.games.limit.spec import Spec
+from pipeline.games.limit.state import stored
+from pipeline.games.limit.strategy import board_rows, hand_names, strategy_table
+from pipeline.store.reader import ShardReader
+
+_MBB = "mbb a hand"
+_RATE_ROUNDING = 1e-12
+
+
+def assemble(spec: Spec, solved: ShardReader) -> Results:
+    strategy, layout = plan.strategy_of(spec), layout_of(spec.game, FIRST_ROUND)
+    trunk = read_trunk(strategy, solved)
+    margin, meetings = (stored(solved, plan.EQUITY, c) for c in ("wins_less_losses", "meetings"))
+    equity = (1 + margin / meetings) / 2
+
+    method = "of this strategy, summed over every hand"
+    summary = _measured_figures(spec, solved) + [
+        Figure(name, rate, None, PROBABILITY, method, _RATE_ROUNDING, RATES[name])
+        for name, rate in rates(trunk, equity).items()
+    ]
+    summary.append(exact_figure("iterations", strategy.iterations, "iterations", "of linear CFR"))
+
+    (rows,) = board_rows(spec.game, layout, 0, trunk.average)
+    by_name = dict(zip(hand_names(spec.game, layout.boards[0]), equity, strict=True))
+    preflop = strategy_table(
+        "preflop",
+        rows.lazy().with_columns(equity=pl.col("hand").replace_strict(by_name)),
+        equity="the hand's share of the pot against a random one, if nobody folds",
+    )
+    history = [
+        {"iteration": n} | rates(read_trunk(replace(strategy, iterations=n), solved), equity)
+        for n in plan.checkpoints(strategy)
+    ]
+    convergence = Table(
+        "convergence",
+        "the first actions at each checkpoint",
+        {"iteration": "the checkpoint"} | RATES,
+        pl.LazyFrame(history, {"iteration": pl.Int64} | dict.fromkeys(RATES, pl.Float64)),
+        ["iteration"],
+    )
+    return Results(summary, [preflop, convergence])
+
+
+def _measured_figures(spec: Spec, solved: ShardReader) -> list[Figure]:
+    found, sample = measure(spec, solved), plan.sampled_flops(spec)
+    if sample:
+        flops = f"{len(sample)} of {second_round_deals(spec.game)[1].sum():,} flops"
+        played = "95% interval, from sampled self-play"
+        biased = f"95% interval, from a best response on {flops} of the real game; biased"
+        responded, lowered = f"{biased} upward", f"{biased} downward"
+        kept = "95% interval, on those flops; no bias, and a floor for the exploitability"
+    else:
+        played = "summed over every deal, in single precision"
+        responded = lowered = kept = "exact best response in the real game, in single precision"
+    mbb, dealer = 1000 / spec.big_blind, 1 if spec.game.rounds[0].first == 0 else -1
+
+    def figure(metric: str, one: Estimate, method: str, meaning: str, sign: int = 1) -> Figure:
+        scale, unit = (mbb, _MBB) if metric.endswith("_mbb") else (1, CHIPS)
+        value, error = sign * scale * one.value, scale * one.error
+        return Figure(metric, value, None, unit, method, error, meaning)
+
+    lost = "what the strategy loses to a best response in the real game, over both seats"
+    later = "the same, to a response that keeps the strategy's own play before the flop"
+    advantage = "what the first to act wins, when both seats play the strategy"
+    return [
+        figure("value", found.value, played, "seat 1's, when both seats play the strategy"),
+        figure("dealer_advantage_mbb", found.value, played, advantage, dealer),
+        figure("value_lower", found.lower, lowered, "seat 1's against a best response"),
+        figure("value_upper", found.upper, responded, "seat 1's as a best response"),
+        figure("exploitability", found.exploitability, responded, lost),
+        figure("exploitability_mbb", found.exploitability, responded, lost),
+        figure("exploitability_after_flop_mbb", found.after_flop, kept, later),
+    ]
+
+
+def check(_: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
+    require_mixes(tables, "preflop")
+    for names in (
+        ("value_lower", "value"),
+        ("value", "value_upper"),
+        ("exploitability_after_flop_mbb", "exploitability_mbb"),
+    ):
+        less, more = (summary[name] for name in names)
+        require(less.value <= more.value + more.error, f"{less.metric} is at most {more.metric}")
+    first = tables("preflop").filter(history="")
+    raised = first.select(pl.col("raise").dot("weight") / pl.col("weight").sum()).collect().item()
+    require(
+        abs(raised - summary["dealer_raise"].value) <= _RATE_ROUNDING,
+        "the dealer raises as often in the summary as in the preflop table",
+    )

@@ -1,0 +1,107 @@
+"""What the strategy is worth in the real game, and what a best response wins from it.
+
+With every flop, both are sums. With a sample, a hand's value is mostly the luck of those flops. So
+self-play, which is cheap, gives the values, and the sample gives only what a response adds to them.
+The response's first round is then fitted to the sample, which biases the result upward. A response
+that keeps the strategy's own first round has no such bias, but wins less: the truth is between.
+"""
+
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels.limit.choices import PLAY, RESPOND, Floats
+from kernels.limit.solver import Piece
+from kernels.limit.symmetry import second_round_deals
+from pipeline.games.limit.assemble import largest_pot
+from pipeline.games.limit.bucketed import plan
+from pipeline.games.limit.bucketed.stored import read_trunk
+from pipeline.games.limit.spec import Spec
+from pipeline.games.limit.state import stored
+from pipeline.store.reader import ShardReader
+
+_ROUNDING = 2**-23  # of the largest pot: the later rounds are summed in single precision
+
+
+class Estimate(NamedTuple):
+    value: float
+    error: float  # half a 95% interval; or, with every flop, the rounding
+
+
+class Measures(NamedTuple):
+    """In chips a hand; values are the first seat's."""
+
+    value: Estimate
+    lower: Estimate
+    upper: Estimate
+    exploitability: Estimate
+    after_flop: Estimate  # the exploitability, for a response that keeps the first round as it is
+
+
+def measure(spec: Spec, solved: ShardReader) -> Measures:
+    strategy, sample = plan.strategy_of(spec), plan.sampled_flops(spec)
+    trunk, sizes = read_trunk(strategy, solved), second_round_deals(spec.game)[1]
+    shape, rounding = trunk.reach_against(0).shape, _ROUNDING * largest_pot(spec)
+
+    def read(name: str) -> Floats:
+        """[hero, mode, hand, line] for a response, and [batch, hero, hand, line] for self-play."""
+        return stored(solved, name, "value").reshape(-1, 2, *shape).astype(np.float64)
+
+    if not sample:
+        best, played = np.sum([read(plan.response_name(n)) for n in range(len(sizes))], 0).swapaxes(
+            0, 1
+        )
+        value = Estimate(_worth(trunk, 0, PLAY, played[0]), 0.0)
+        gains = [Estimate(gain, 0.0) for gain in _gains(trunk, played, best - played)]
+    else:
+        groups = range(strategy.cutting.abstraction.groups)
+        batches = np.sum([read(plan.self_play_name(group)) for group in groups], axis=0)
+        results = [(-1) ** h * _worth(trunk, h, PLAY, one[h]) for one in batches for h in (0, 1)]
+        (value,) = _jackknife(np.array(results), lambda mean: [float(mean)])
+        responses = np.array([read(plan.response_name(n)) * sizes.sum() / sizes[n] for n in sample])
+        added, played = responses[:, :, 0] - responses[:, :, 1], batches.mean(axis=0)
+        gains = _jackknife(added, lambda mean: _gains(trunk, played, mean))
+    first, second, *both = gains
+    lower = Estimate(value.value - second.value, np.hypot(value.error, second.error))
+    upper = Estimate(value.value + first.value, np.hypot(value.error, first.error))
+    found = (value, lower, upper, *both)
+    return Measures(*(Estimate(float(one.value), float(one.error + rounding)) for one in found))
+
+
+def _worth(trunk: Piece, hero: int, mode: int, later: Floats) -> float:
+    return trunk.value(hero, mode, lambda *_: [later])
+
+
+def _gains(trunk: Piece, played: Floats, added: Floats) -> list[float]:
+    """What a response gains in each seat; their mean; and their mean after the flop alone."""
+    best, own = (
+        [
+            _worth(trunk, hero, mode, played[hero] + added[hero])
+            - _worth(trunk, hero, PLAY, played[hero])
+            for hero in (0, 1)
+        ]
+        for mode in (RESPOND, PLAY)
+    )
+    return [*best, sum(best) / 2, sum(own) / 2]
+
+
+def _jackknife(samples: Floats, figures: Callable[[Floats], list[float]]) -> list[Estimate]:
+    """Figures of the samples' mean, with errors from leaving out each sample in turn."""
+    count, total = len(samples), samples.sum(axis=0)
+    spread = np.std([figures((total - one) / (count - 1)) for one in samples], axis=0)
+    errors = _student_t(count - 1) * spread * np.sqrt(count - 1)
+    return list(map(Estimate, figures(total / count), errors))
+
+
+def _student_t(freedom: int) -> float:
+    """Its 97.5th percentile, by the Cornish-Fisher series."""
+    z = NormalDist().inv_cdf(0.975)
+    terms = [
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    ]
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))

@@ -1,0 +1,115 @@
+"""Each kind of shard. Every random number comes from the seed and the shard's own place."""
+
+import threading
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from kernels.limit.boards import layout_of
+from kernels.limit.buckets.clusters import build_buckets
+from kernels.limit.buckets.equity import showdown_counts
+from kernels.limit.buckets.groups import place_in_group
+from kernels.limit.buckets.response import Responder
+from kernels.limit.buckets.sampling import Group
+from kernels.limit.buckets.weights import by_street, entries
+from kernels.limit.choices import PLAY, Floats
+from kernels.limit.passes import Step
+from kernels.limit.rules import FIRST_ROUND
+from pipeline.game import Exchange
+from pipeline.games.limit.bucketed import plan
+from pipeline.games.limit.bucketed.stored import read_buckets, read_group, read_trunk, trunk_with
+from pipeline.games.limit.solve import add_up
+from pipeline.games.limit.state import leader_row, member_rows, read_state
+from pipeline.store.reader import ShardReader
+
+if TYPE_CHECKING:
+    from pipeline.game import Solver
+
+_LEARNING, _PLAYING = 1, 2  # keep their random numbers apart, and apart from the buckets'
+
+_prepared = threading.local()  # the last responder, which the next flop will probably want
+
+
+def _equity(task: plan.Equity, _: ShardReader) -> pa.Table:
+    margin, meetings = showdown_counts(task.rules)
+    return pa.table({"wins_less_losses": margin, "meetings": meetings})
+
+
+def _bucketing(task: plan.Bucketing, _: ShardReader) -> pa.Table:
+    cutting = task.cutting
+    buckets = build_buckets(cutting.rules, cutting.abstraction, task.group, cutting.seed)
+    return pa.table({name: [array.ravel()] for name, array in buckets._asdict().items()})
+
+
+def _learning(task: plan.Learning, inputs: ShardReader) -> Any:
+    if task.group is None:
+        return partial(_lead, task, inputs)
+    rules, abstraction = task.cutting.rules, task.cutting.abstraction
+    state = read_state(inputs, inputs.names[1:], entries(rules, abstraction.buckets), "f4")
+    buckets = read_buckets(task.cutting, inputs, task.group)
+    return _Member(task, Group(rules, abstraction, task.group, buckets, *state))
+
+
+@dataclass
+class _Member:
+    task: plan.Learning
+    group: Group
+
+    def step(self, message: tuple[int, Step, Floats]) -> Floats:
+        iteration, step, reach = message
+        seed = [self.task.cutting.seed, self.group.number, _LEARNING, iteration, step.hero]
+        return self.group.values(step, reach, self.task.deals, np.random.default_rng(seed))
+
+    def save(self) -> pa.Table:
+        return member_rows(self.group.regret, self.group.average)
+
+
+def _lead(task: plan.Learning, inputs: ShardReader, exchange: Exchange) -> pa.Table:
+    def later_rounds(iteration: int, step: Step, reach: list[Floats]) -> list[Floats]:
+        return [add_up(exchange([(iteration, step, *reach)] * task.cutting.abstraction.groups))]
+
+    rules = task.cutting.rules
+    state = read_state(inputs, inputs.names, layout_of(rules, FIRST_ROUND).entries, "f8")
+    trunk = trunk_with(rules, *state)
+    for iteration in range(task.first, task.last + 1):
+        trunk.iterate("linear", range(iteration, iteration + 1), partial(later_rounds, iteration))
+    return leader_row(state, iteration=task.last)
+
+
+def _self_play(task: plan.SelfPlay, inputs: ShardReader) -> pa.Table:
+    cutting, trunk = task.strategy.cutting, read_trunk(task.strategy, inputs)
+    buckets, average = read_group(task.strategy, inputs, task.group)
+    group = Group(cutting.rules, cutting.abstraction, task.group, buckets, average, average)
+    random = np.random.default_rng([cutting.seed, task.group, _PLAYING])
+    values = [
+        group.values(
+            Step(hero, PLAY, 0.0, 0.0, 0.0), trunk.reach_against(hero), plan.DEALS_A_BATCH, random
+        )
+        for _, hero in product(range(plan.BATCHES), (0, 1))
+    ]
+    return pa.table({"value": np.ravel(values)})
+
+
+def _response(task: plan.Response, inputs: ShardReader) -> pa.Table:
+    rules, abstraction = task.strategy.cutting.rules, task.strategy.cutting.abstraction
+    group, place = place_in_group(rules, abstraction.groups, task.flop)
+    if getattr(_prepared, "key", None) != (key := (task.strategy, group, inputs)):
+        buckets, average = read_group(task.strategy, inputs, group)
+        weights = by_street(rules, abstraction.buckets, average)
+        _prepared.responder, _prepared.key = Responder(rules, weights, buckets), key
+    trunk = read_trunk(task.strategy, inputs)
+    reach = [trunk.reach_against(hero) for hero in (0, 1)]
+    return pa.table({"value": _prepared.responder.values(task.flop, place, reach).ravel()})
+
+
+SOLVERS: dict[type, "Solver"] = {
+    plan.Equity: _equity,
+    plan.Bucketing: _bucketing,
+    plan.Learning: _learning,
+    plan.SelfPlay: _self_play,
+    plan.Response: _response,
+}

@@ -1,0 +1,53 @@
+"""A strategy's trunk and groups: read from its shards, or made up if it ignores its cards."""
+
+import numpy as np
+
+from kernels.deck import CARDS
+from kernels.limit.betting import blind_weights
+from kernels.limit.boards import layout_of
+from kernels.limit.buckets.clusters import Buckets
+from kernels.limit.buckets.groups import flop_groups
+from kernels.limit.buckets.weights import card_blind
+from kernels.limit.choices import Floats
+from kernels.limit.rules import FIRST_ROUND, Rules
+from kernels.limit.solver import Piece
+from kernels.limit.symmetry import first_hands
+from kernels.limit.tree import tree_of
+from pipeline.games.limit.bucketed.plan import Cutting, Strategy, buckets_name
+from pipeline.games.limit.plan import shard_name
+from pipeline.games.limit.state import stored
+from pipeline.store.reader import ShardReader
+
+
+def trunk_with(rules: Rules, regret: Floats, average: Floats) -> Piece:
+    return Piece(rules, tree_of(rules, layout_of(rules, FIRST_ROUND)), regret, average)
+
+
+def read_trunk(strategy: Strategy, solved: ShardReader) -> Piece:
+    rules = strategy.cutting.rules
+    if strategy.habit:
+        width = layout_of(rules, FIRST_ROUND).table["width"][0]
+        average: Floats = np.repeat(blind_weights(rules, 0, strategy.habit), width)
+    else:
+        average = stored(solved, shard_name(strategy.iterations, None), "average").copy()
+    return trunk_with(rules, average, average)
+
+
+def read_buckets(cutting: Cutting, solved: ShardReader, group: int) -> Buckets:
+    early, river = (stored(solved, buckets_name(group), field).copy() for field in Buckets._fields)
+    return Buckets(early.reshape(-1, *_table_shape(cutting.rules)), river)  # type: ignore[arg-type]
+
+
+def read_group(strategy: Strategy, solved: ShardReader, group: int) -> tuple[Buckets, Floats]:
+    """Its buckets and its average strategy."""
+    rules = strategy.cutting.rules
+    if strategy.habit:
+        flops = np.count_nonzero(flop_groups(rules, strategy.cutting.abstraction.groups) == group)
+        one_bucket = Buckets(np.zeros((flops, *_table_shape(rules)), np.uint8), np.zeros(0, "f4"))
+        return one_bucket, card_blind(rules, strategy.habit)
+    average = stored(solved, shard_name(strategy.iterations, group), "average").copy()
+    return read_buckets(strategy.cutting, solved, group), average
+
+
+def _table_shape(rules: Rules) -> tuple[int, int]:
+    return CARDS + 1, len(first_hands(rules)[0])

@@ -1,0 +1,93 @@
+"""How an exact solve is cut into a trunk and subgames, and what each shard then holds.
+
+A small game is not cut. Most are cut after the first round, and a shard has several boards of the
+second. One with too much after a single such board is cut after the second round, and a shard is
+one subgame: a board and a line.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+from kernels.limit.betting import lines_into
+from kernels.limit.rules import WHOLE, Part, Rules
+from kernels.limit.sizes import round_sizes
+from kernels.limit.symmetry import as_set, cards_in, second_round_deals
+from pipeline.games.limit.spec import Spec
+
+_MOST_UNSPLIT = 3_000_000  # regret entries; below this, an exchange costs more than an iteration
+_ENTRIES_A_PART = 750_000
+_MOST_PARTS, _LARGEST_PART = 64, 25_000_000  # more parts only to keep them this small
+_MOST_AFTER_ONE_BOARD = 500_000_000
+
+
+class Holding(NamedTuple):
+    rules: Rules
+    part: Part
+    history: str = ""  # of the rounds that come before these rules
+
+
+@dataclass(frozen=True)
+class Shape:
+    rules: Rules
+    trunk_rounds: int
+    parts: int
+
+    @property
+    def entries(self) -> int:
+        return _entries(self.rules)
+
+    @property
+    def float_bytes(self) -> int:
+        return 4 if self.entries > _MOST_UNSPLIT and self.trunk_rounds else 8
+
+    @property
+    def most_entries(self) -> int:
+        """About as many as the largest shard has."""
+        if self.trunk_rounds < 2:
+            return self.entries // self.parts
+        sizes = round_sizes(self.rules)
+        trunk = sum(size.edges * size.distinct_hands for size in sizes[:2])
+        later = sum(size.edges * size.hands for size in sizes[2:])
+        return max(trunk, later // sizes[1].boards // len(lines_into(self.rules, 2)))
+
+    def holding(self, part: int | None) -> Holding:
+        """The trunk's, given no part."""
+        if not self.trunk_rounds:
+            return Holding(self.rules, WHOLE)
+        if part is None:
+            return Holding(self.rules, Part(0, 1, self.trunk_rounds))
+        if self.trunk_rounds == 1:
+            return Holding(self.rules, Part(part, self.parts))
+        lines = lines_into(self.rules, 2)
+        board, line = divmod(part, len(lines))
+        cards = cards_in(as_set(second_round_deals(self.rules)[0][board]))
+        return Holding(self.rules.after_two_rounds(cards, lines[line][1]), WHOLE, lines[line][0])
+
+    def part_with(self, depth: int, board: int, line: int) -> int | None:
+        """`board` is the class of the second round's."""
+        if depth < self.trunk_rounds:
+            return None
+        if self.trunk_rounds < 2:
+            return board % self.parts
+        lines = len(lines_into(self.rules, 2))
+        return board * lines + line % lines
+
+
+def shape_of(spec: Spec) -> Shape:
+    rules, cut = spec.game, spec.solve.trunk_rounds
+    entries = _entries(rules)
+    if len(rules.rounds) == 1 or (entries <= _MOST_UNSPLIT and not cut):
+        return Shape(rules, 0, 1)
+    boards = round_sizes(rules)[1].distinct_boards
+    too_much = spec.can_cut_after_two_rounds and entries / boards > _MOST_AFTER_ONE_BOARD
+    if (cut or 1 + too_much) == 2:
+        return Shape(rules, 2, boards * len(lines_into(rules, 2)))
+    parts = max(min(_MOST_PARTS, entries // _ENTRIES_A_PART), ceil(entries / _LARGEST_PART))
+    return Shape(rules, 1, min(parts, boards))
+
+
+@lru_cache(maxsize=16)
+def _entries(rules: Rules) -> int:
+    return sum(size.edges * size.distinct_hands for size in round_sizes(rules))

@@ -1,0 +1,40 @@
+"""Regrets and averages in a checkpoint's shards: a member's columns, or lists in a leader's row."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from kernels.limit.choices import Floats
+from kernels.simd import aligned_zeros
+from pipeline.store.reader import ShardReader
+from pipeline.store.shards import UNCOMPRESSED
+
+_STATE = ("regret", "average")
+
+
+def member_rows(*state: Floats) -> pa.Table:
+    kind = pa.from_numpy_dtype(state[0].dtype)
+    schema = pa.schema([pa.field(name, kind, nullable=False) for name in _STATE], UNCOMPRESSED)
+    return pa.table(list(state), schema=schema)
+
+
+def leader_row(state: Sequence[Floats], **report: float) -> pa.Table:
+    """The leader of a game that is not cut has no state."""
+    cells = report | dict(zip(_STATE, state, strict=False))
+    return pa.table({name: [cell] for name, cell in cells.items()})
+
+
+def stored(solved: ShardReader, shard: str, column: str) -> Floats:
+    values = solved.read(shard, [column])[column].combine_chunks()
+    return (values.flatten() if pa.types.is_list(values.type) else values).to_numpy()  # type: ignore[no-any-return]
+
+
+def read_state(
+    solved: ShardReader, earlier: Sequence[str], entries: int, kind: str
+) -> list[Floats]:
+    """From the earlier checkpoint's shard, if there is one."""
+    state = [aligned_zeros(entries, kind) for _ in _STATE]
+    for shard in earlier:
+        for array, column in zip(state, _STATE, strict=True):
+            array[:] = stored(solved, shard, column)
+    return state
