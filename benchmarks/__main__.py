@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import dice, draw, holdem, limit, pig, scaling
+from benchmarks import dice, draw, holdem, holdem_full, limit, pig, scaling
 
 BENCHMARKS = {
     "holdem": holdem.outcomes,
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "dice": dice.outcomes,
     "draw": draw.outcomes,
     "limit": limit.outcomes,
+    "holdem-full": holdem_full.outcomes,
     "scaling": scaling.outcomes,
 }
 

@@ -5,7 +5,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import partial
+from functools import cache, partial
 from itertools import compress
 from typing import Any
 
@@ -199,4 +199,9 @@ class Ledger:
 
 def _as_table(task: Any) -> dict[str, Any]:
     """As `asdict` would, but without copying a task's every tuple."""
-    return {field.name: getattr(task, field.name) for field in fields(task)}
+    return {name: getattr(task, name) for name in _field_names(task.__class__)}
+
+
+@cache
+def _field_names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]

@@ -21,19 +21,26 @@ _DUST = 1e-25
 
 
 @kernel
-def _positive(vector: Any, zero: Any) -> Any:
-    return where(greater(vector, zero), vector, zero)
+def _larger(one: Any, other: Any) -> Any:
+    return where(greater(one, other), one, other)
+
+
+@kernel
+def _row_of_three(array: Floats, at: int, step: int, actions: int, absent: Any) -> Any:
+    """A decision has at most three actions, and a loop over so few costs as much as they do."""
+    second = load(array, at + step) if actions > 1 else absent
+    return load(array, at), second, load(array, at + 2 * step) if actions > 2 else absent
 
 
 @kernel
 def _shares(weights: Floats, at: int, width: int, actions: int) -> Any:
-    """What to add to each positive weight, so that all zeros play alike; and the total then."""
+    """Each action's positive weight, or 1 if none has any; and their total."""
     zero = splat_like(0, weights)
-    total = zero
-    for action in range(actions):
-        total = total + _positive(load(weights, at + action * width), zero)
+    first, second, third = _row_of_three(weights, at, width, actions, zero)
+    first, second, third = _larger(first, zero), _larger(second, zero), _larger(third, zero)
+    total = first + second + third
     pad = where(greater(total, zero), zero, splat_like(1, weights))
-    return pad, total + pad * splat_like(actions, weights)
+    return (first + pad, second + pad, third + pad), total + pad * splat_like(actions, weights)
 
 
 @kernel
@@ -42,20 +49,20 @@ def spread_reach(
     reach: Floats, stride: int, importance: float,
 ) -> None:  # fmt: skip
     """With any `importance`, this iteration's play also joins the opponent's average."""
-    zero, scale = splat_like(0, reach), splat_like(importance, reach)
+    scale = splat_like(importance, reach)
     for choice in choices:
-        actions, first = int(choice.actions), int(choice.first_edge)
+        actions, edge = int(choice.actions), int(choice.first_edge)
         source = int(choice.row) * stride
         for lane in range(0, width, LANES):
-            at = offset + first * width + lane
-            pad, total = _shares(weights, at, width, actions)
+            at, out = offset + edge * width + lane, (edge + 1) * stride + lane
+            shares, total = _shares(weights, at, width, actions)
             unit = load(reach, source + lane) / total
-            for action in range(actions):
-                here = at + action * width
-                onward = (_positive(load(weights, here), zero) + pad) * unit
-                store(reach, (first + action + 1) * stride + lane, onward)
-                if importance:
-                    store(average, here, load(average, here) + scale * onward)
+            for action in range(3):
+                if action < actions:
+                    here, onward = at + action * width, shares[action] * unit
+                    store(reach, out + action * stride, onward)
+                    if importance:
+                        store(average, here, load(average, here) + scale * onward)
 
 
 @kernel
@@ -66,27 +73,21 @@ def gather_value(
     """While learning, old regrets are discounted by `keep_gain` or `keep_loss` first."""
     zero, dust = splat_like(0, value), splat_like(_DUST, value)
     gain, loss = splat_like(keep_gain, value), splat_like(keep_loss, value)
+    absent = splat_like(-np.inf, value) if mode == RESPOND else zero
     for choice in choices:
-        actions, first = int(choice.actions), int(choice.first_edge)
+        actions, edge = int(choice.actions), int(choice.first_edge)
         target = int(choice.row) * stride
         for lane in range(0, width, LANES):
-            at, values = offset + first * width + lane, (first + 1) * stride + lane
+            at = offset + edge * width + lane
+            values = _row_of_three(value, (edge + 1) * stride + lane, stride, actions, absent)
             if mode == RESPOND:
-                worth = load(value, values)
-                for action in range(1, actions):
-                    other = load(value, values + action * stride)
-                    worth = where(greater(other, worth), other, worth)
+                worth = _larger(_larger(values[0], values[1]), values[2])
             else:
-                pad, total = _shares(weights, at, width, actions)
-                worth = zero
-                for action in range(actions):
-                    share = _positive(load(weights, at + action * width), zero) + pad
-                    worth = worth + share * load(value, values + action * stride)
-                worth = worth / total
+                (first, second, third), total = _shares(weights, at, width, actions)
+                worth = (first * values[0] + second * values[1] + third * values[2]) / total
             store(value, target + lane, load(value, target + lane) + worth)
-            if mode == LEARN:
-                for action in range(actions):
+            for action in range(3):
+                if mode == LEARN and action < actions:
                     old = load(weights, at + action * width)
                     kept = old * where(greater(old, zero), gain, loss) + dust - dust
-                    regret = load(value, values + action * stride) - worth
-                    store(weights, at + action * width, kept + regret)
+                    store(weights, at + action * width, kept + (values[action] - worth))

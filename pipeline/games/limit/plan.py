@@ -18,7 +18,7 @@ WORKER_BYTES = 400_000_000
 _BYTES_A_ROW = 12  # of a strategy table
 _MOST_ROWS_UNASKED = 1_000_000
 _MOST_SHARDS = 250_000
-_SECONDS_A_YEAR = 365.25 * 86_400
+SECONDS_A_YEAR = 365.25 * 86_400
 
 # A checkpoint costs about as much as 20 iterations, and should come every minute or two.
 _USUAL_GAP, _LEAST_GAP, _ENTRIES_A_GAP = 64, 16, 3e10
@@ -54,7 +54,7 @@ def plan(spec: Spec) -> Plan:
     }
     if guess := spec.projection:
         seconds = guess.iterations * shape.entries / guess.entries_a_second
-        counts["projected core-years"] = float(f"{seconds / _SECONDS_A_YEAR:.2g}")
+        counts["projected core-years"] = float(f"{seconds / SECONDS_A_YEAR:.2g}")
     entry_bytes = 2 * shape.float_bytes
     return Plan(
         [_stage(spec, 0)],
@@ -96,10 +96,15 @@ def shard_name(iteration: int, part: int | None) -> str:
     return f"iteration {iteration}" + ("" if part is None else f", part {part + 1}")
 
 
+def checkpoint_after(shape: Shape, done: int) -> int:
+    longest = max(_LEAST_GAP, int(_ENTRIES_A_GAP / shape.entries))
+    return done + min(max(_USUAL_GAP, done // 3), longest)
+
+
 def _stage(spec: Spec, done: int) -> Stage:
     shape = shape_of(spec)
-    gap = min(max(_USUAL_GAP, done // 3), max(_LEAST_GAP, int(_ENTRIES_A_GAP / shape.entries)))
-    last = min(done + gap, spec.most_iterations)
+    due = checkpoint_after(shape, done)
+    last = min(due, spec.most_iterations)
     parts = [*range(shape.parts), None]
     shards = [
         Shard(
@@ -111,6 +116,6 @@ def _stage(spec: Spec, done: int) -> Stage:
         for part in parts
     ]
     # A checkpoint that `iterations` cuts short is no step to any other, so the one before stays.
-    drops = [name for member in shards[:-1] for name in member.needs] if last == done + gap else []
+    drops = [name for member in shards[:-1] for name in member.needs] if last == due else []
     lockstep = Lockstep(2 * shape.float_bytes * shape.most_entries, drops)
     return Stage(shards[-1].name, shards, lockstep)
