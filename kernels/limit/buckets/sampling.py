@@ -18,6 +18,7 @@ from kernels.limit.boards import layout_of, places
 from kernels.limit.buckets.clusters import Buckets, assign, draw
 from kernels.limit.buckets.features import BEFORE_TURN, Hands, describe_river, hands_of, new_levels
 from kernels.limit.buckets.groups import BOARD_CARDS, STREETS, Abstraction, flop_groups
+from kernels.limit.buckets.luck import Tally, add_deal, new_tally
 from kernels.limit.buckets.weights import by_street
 from kernels.limit.choices import LEARN, Floats, gather_value, spread_reach
 from kernels.limit.passes import Step
@@ -51,8 +52,8 @@ class Group:
     regret: Floats
     average: Floats
 
-    def values(self, step: Step, reach: Floats, deals: int, random: np.random.Generator) -> Floats:
-        """An unbiased estimate of what `Piece.later_rounds` would give for the group's flops."""
+    def sample(self, step: Step, reach: Floats, deals: int, random: np.random.Generator) -> Tally:
+        """Its `values` are an unbiased estimate of what `Piece.later_rounds` would give."""
         hands, first = hands_of(self.rules), layout_of(self.rules, FIRST_ROUND).boards[0]
         every_flop, sizes = second_round_deals(self.rules)
         ours = flop_groups(self.rules, self.abstraction.groups) == self.number
@@ -61,14 +62,15 @@ class Group:
         if step.mode == LEARN and step.hero == 0:
             self.regret *= np.float32(step.keep_gain)
 
-        seats, sums = (len(hands.deck) - BOARD_CARDS) // 2, np.zeros(reach.shape)
+        seats, tally = (len(hands.deck) - BOARD_CARDS) // 2, new_tally(*reach.shape)
         streets, classes = self._streets(step, seats), places(first.swaps, hands.cards, first.rows)
         _play_deals(
-            hands, self.buckets, flops, chosen, shuffles, classes, streets, step, reach, sums
+            hands, self.buckets, flops, chosen, shuffles, classes, streets, step, reach, tally
         )
         expected = deals * seats * (seats - 1) * first.hands["copies"].astype(float) / len(classes)
-        wanted = sizes[ours].sum() / sizes.sum() * comb(len(hands.deck) - 2, 2)  # opponents' hands
-        return sums * (wanted / expected[:, None])  # type: ignore[no-any-return]
+        scale = sizes[ours].sum() / sizes.sum() * comb(len(hands.deck) - 2, 2) / expected
+        by_class = (tally.values * scale[:, None], tally.met * scale, tally.leads * scale)
+        return Tally(*by_class, tally.products, tally.squares)
 
     def _streets(self, step: Step, seats: int) -> tuple[Street, ...]:
         arrays = (self.regret if step.mode == LEARN else self.average, self.average)
@@ -98,7 +100,7 @@ def _street(
 @kernel
 def _play_deals(
     hands: Hands, buckets: Buckets, flops: Integers, chosen: Integers, shuffles: Integers,
-    classes: Integers, streets: tuple[Street, ...], step: Step, reach: Floats, sums: Floats,
+    classes: Integers, streets: tuple[Street, ...], step: Step, reach: Floats, tally: Tally,
 ) -> None:  # fmt: skip
     flop, turn, river = streets
     levels = new_levels(hands)
@@ -124,9 +126,7 @@ def _play_deals(
         _show_down(river, on_river, level, step)
         _ascend(turn, on_turn, river, step)
         _ascend(flop, on_flop, turn, step)
-        for seat, hand in enumerate(dealt):
-            for line in range(flop.lines):
-                sums[classes[hand], line] += flop.start_value[seat, line]
+        add_deal(tally, classes[dealt], level, flop.start_value)
 
 
 @kernel

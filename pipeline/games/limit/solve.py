@@ -40,7 +40,8 @@ class _Member:
 
 def _lead(task: Checkpoint, inputs: ShardReader, exchange: Exchange) -> pa.Table:
     def by_part(step: Step, reach: list[Floats]) -> list[Floats]:
-        return [add_up(exchange([(step, *reach)] * task.shape.parts))]
+        values = exchange([(step, *reach)] * task.shape.parts)
+        return [sum(values, np.zeros(reach[0].shape))]  # in one order, whichever workers gave them
 
     def by_board_and_line(step: Step, reach: list[Floats]) -> list[Floats]:
         lines = reach[0].shape[1]
@@ -57,11 +58,6 @@ def _lead(task: Checkpoint, inputs: ShardReader, exchange: Exchange) -> pa.Table
     else:
         ((lower, value, upper),) = exchange([None])
     return leader_row(state, iteration=task.last, lower=lower, value=value, upper=upper)
-
-
-def add_up(replies: list[Floats]) -> Floats:
-    """In double precision, and in one order, whichever workers gave them."""
-    return sum(replies, np.zeros(replies[0].shape))
 
 
 def _advance(task: Checkpoint, piece: Piece, later_rounds: Any) -> tuple[float, float, float]:

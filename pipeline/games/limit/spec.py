@@ -31,7 +31,7 @@ STREETS = ("preflop", "flop", "turn", "river")
 MAX_ITERATIONS = 1_000_000
 MAX_SAMPLED_ITERATIONS = 20_000  # past this, one more deal is lost in a single-precision average
 
-_USUAL_SAMPLED_ITERATIONS = 500
+_USUAL_SAMPLED_ITERATIONS = 600
 _FEWEST_FLOPS = 8  # for an interval
 _HOLDEM_BOARD = (0, 3, 1, 1)
 
@@ -103,7 +103,7 @@ def _flops(typed: object) -> object:
 
 
 class BestResponse(Section):
-    flops: Annotated[int | Literal["all"], BeforeValidator(_flops)] = 24
+    flops: Annotated[int | Literal["all"], BeforeValidator(_flops)] = 16
     against: Annotated[Literal["solution", "fold", "call", "raise", "uniform"], Word] = "solution"
 
 

@@ -15,9 +15,8 @@ from pipeline.games.limit.assemble import CHIPS, require_mixes
 from pipeline.games.limit.bucketed import plan
 from pipeline.games.limit.bucketed.findings import RATES, rates
 from pipeline.games.limit.bucketed.measure import Estimate, measure
-from pipeline.games.limit.bucketed.stored import read_trunk
+from pipeline.games.limit.bucketed.stored import read_mean_leads, read_trunk
 from pipeline.games.limit.spec import Spec
-from pipeline.games.limit.state import stored
 from pipeline.games.limit.strategy import board_rows, hand_names, strategy_table
 from pipeline.store.reader import ShardReader
 
@@ -28,8 +27,7 @@ _RATE_ROUNDING = 1e-12
 def assemble(spec: Spec, solved: ShardReader) -> Results:
     strategy, layout = plan.strategy_of(spec), layout_of(spec.game, FIRST_ROUND)
     trunk = read_trunk(strategy, solved)
-    margin, meetings = (stored(solved, plan.EQUITY, c) for c in ("wins_less_losses", "meetings"))
-    equity = (1 + margin / meetings) / 2
+    equity = (1 + read_mean_leads(solved)) / 2
 
     method = "of this strategy, summed over every hand"
     summary = _measured_figures(spec, solved) + [

@@ -134,7 +134,7 @@ def plan(spec: Spec) -> Plan:
 
 def _learning(cutting: Cutting, deals: int, done: int, last: int, member_bytes: int) -> Stage:
     def shard(group: int | None) -> Shard:
-        needs = [] if group is None else [buckets_name(group)]
+        needs = [EQUITY if group is None else buckets_name(group)]
         needs += [shard_name(done, group)] if done else []
         work = 1 if group is None else 2 * deals * (last - done)
         task = Learning(cutting, deals, done + 1, last, group)

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from math import comb
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from kernels.limit.boards import layout_of
 from kernels.limit.buckets.clusters import build_buckets
 from kernels.limit.buckets.equity import showdown_counts
 from kernels.limit.buckets.groups import place_in_group
+from kernels.limit.buckets.luck import Tally, without_luck
 from kernels.limit.buckets.response import Responder
 from kernels.limit.buckets.sampling import Group
 from kernels.limit.buckets.weights import by_street, entries
@@ -21,8 +23,13 @@ from kernels.limit.passes import Step
 from kernels.limit.rules import FIRST_ROUND
 from pipeline.game import Exchange
 from pipeline.games.limit.bucketed import plan
-from pipeline.games.limit.bucketed.stored import read_buckets, read_group, read_trunk, trunk_with
-from pipeline.games.limit.solve import add_up
+from pipeline.games.limit.bucketed.stored import (
+    read_buckets,
+    read_group,
+    read_mean_leads,
+    read_trunk,
+    trunk_with,
+)
 from pipeline.games.limit.state import leader_row, member_rows, read_state
 from pipeline.store.reader import ShardReader
 
@@ -59,10 +66,10 @@ class _Member:
     task: plan.Learning
     group: Group
 
-    def step(self, message: tuple[int, Step, Floats]) -> Floats:
+    def step(self, message: tuple[int, Step, Floats]) -> Tally:
         iteration, step, reach = message
         seed = [self.task.cutting.seed, self.group.number, _LEARNING, iteration, step.hero]
-        return self.group.values(step, reach, self.task.deals, np.random.default_rng(seed))
+        return self.group.sample(step, reach, self.task.deals, np.random.default_rng(seed))
 
     def save(self) -> pa.Table:
         return member_rows(self.group.regret, self.group.average)
@@ -70,10 +77,11 @@ class _Member:
 
 def _lead(task: plan.Learning, inputs: ShardReader, exchange: Exchange) -> pa.Table:
     def later_rounds(iteration: int, step: Step, reach: list[Floats]) -> list[Floats]:
-        return [add_up(exchange([(iteration, step, *reach)] * task.cutting.abstraction.groups))]
+        tallies = exchange([(iteration, step, *reach)] * task.cutting.abstraction.groups)
+        return [without_luck(tallies, mean_leads, comb(len(rules.deck()) - 2, 2))]
 
-    rules = task.cutting.rules
-    state = read_state(inputs, inputs.names, layout_of(rules, FIRST_ROUND).entries, "f8")
+    rules, mean_leads = task.cutting.rules, read_mean_leads(inputs)
+    state = read_state(inputs, inputs.names[1:], layout_of(rules, FIRST_ROUND).entries, "f8")
     trunk = trunk_with(rules, *state)
     for iteration in range(task.first, task.last + 1):
         trunk.iterate("linear", range(iteration, iteration + 1), partial(later_rounds, iteration))
@@ -85,13 +93,13 @@ def _self_play(task: plan.SelfPlay, inputs: ShardReader) -> pa.Table:
     buckets, average = read_group(task.strategy, inputs, task.group)
     group = Group(cutting.rules, cutting.abstraction, task.group, buckets, average, average)
     random = np.random.default_rng([cutting.seed, task.group, _PLAYING])
-    values = [
-        group.values(
+    tallies = [
+        group.sample(
             Step(hero, PLAY, 0.0, 0.0, 0.0), trunk.reach_against(hero), plan.DEALS_A_BATCH, random
         )
         for _, hero in product(range(plan.BATCHES), (0, 1))
     ]
-    return pa.table({"value": np.ravel(values)})
+    return pa.table({"value": np.ravel([tally.values for tally in tallies])})
 
 
 def _response(task: plan.Response, inputs: ShardReader) -> pa.Table:

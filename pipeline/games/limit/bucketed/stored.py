@@ -13,7 +13,7 @@ from kernels.limit.rules import FIRST_ROUND, Rules
 from kernels.limit.solver import Piece
 from kernels.limit.symmetry import first_hands
 from kernels.limit.tree import tree_of
-from pipeline.games.limit.bucketed.plan import Cutting, Strategy, buckets_name
+from pipeline.games.limit.bucketed.plan import EQUITY, Cutting, Strategy, buckets_name
 from pipeline.games.limit.plan import shard_name
 from pipeline.games.limit.state import stored
 from pipeline.store.reader import ShardReader
@@ -31,6 +31,11 @@ def read_trunk(strategy: Strategy, solved: ShardReader) -> Piece:
     else:
         average = stored(solved, shard_name(strategy.iterations, None), "average").copy()
     return trunk_with(rules, average, average)
+
+
+def read_mean_leads(solved: ShardReader) -> Floats:
+    """[class of hands]: the chance of winning a showdown, less that of losing it."""
+    return stored(solved, EQUITY, "wins_less_losses") / stored(solved, EQUITY, "meetings")
 
 
 def read_buckets(cutting: Cutting, solved: ShardReader, group: int) -> Buckets:
