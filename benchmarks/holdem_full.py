@@ -14,7 +14,7 @@ from kernels.limit.choices import PLAY, RESPOND
 from kernels.limit.passes import Step
 from kernels.limit.solver import learning_steps
 from pipeline.config.model import load_config
-from pipeline.games.limit.plan import SECONDS_A_YEAR, Checkpoint, checkpoint_after
+from pipeline.games.limit.plan import SECONDS_A_YEAR, Checkpoint, checkpoints_in
 from pipeline.games.limit.shape import shape_of
 from pipeline.games.limit.solve import solve
 from pipeline.games.limit.spec import Spec
@@ -35,9 +35,7 @@ def outcomes(results: Path) -> Iterator[Outcome]:
     entries, iteration_s, response_s = timings.sum(axis=0)
     slowest, *_, fastest = sorted(timings[:, 0] / timings[:, 1] / 1e6)
 
-    done = checkpoints = 0
-    while done < spec.projection.iterations:
-        done, checkpoints = checkpoint_after(shape, done), checkpoints + 1
+    checkpoints = checkpoints_in(shape, spec.projection.iterations)
     solving, checking = (
         seconds * shape.entries / entries / SECONDS_A_YEAR
         for seconds in (spec.projection.iterations * iteration_s, checkpoints * response_s)

@@ -35,11 +35,12 @@ def learning_steps(algorithm: Algorithm, iteration: int) -> list[Step]:
     done = iteration - 1
     if algorithm == "cfr+":
         return [Step(hero, LEARN, float(done + hero), 1.0, 0.0) for hero in (0, 1)]
-    if algorithm == "linear":  # for sampled values, whose losses must not be forgotten
-        keep = (done / iteration,) * 2
+    if algorithm == "linear":
+        # Sampled losses must not be forgotten, and early play is mostly noise.
+        keep, power = (done / iteration,) * 2, 4
     else:  # Brown and Sandholm's discounts, with alpha 1.5, beta 0 and gamma 2
-        keep = (done**1.5 / (done**1.5 + 1), 0.5)
-    return [Step(hero, LEARN, float(done + hero) ** 2, *keep) for hero in (0, 1)]
+        keep, power = (done**1.5 / (done**1.5 + 1), 0.5), 2
+    return [Step(hero, LEARN, float(done + hero) ** power, *keep) for hero in (0, 1)]
 
 
 @dataclass

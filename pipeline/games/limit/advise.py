@@ -61,7 +61,14 @@ def edge_weights(rules: Rules, layout: Layout, average: Floats, spot: Spot) -> F
 
 
 def mix_as_advice(
-    rules: Rules, position: Position, decision: Decision, weights: Floats, method: str, error: float
+    rules: Rules,
+    position: Position,
+    decision: Decision,
+    weights: Floats,
+    method: str,
+    error: float,
+    *,
+    comes: bool = True,
 ) -> Advice:
     """`weights` has every edge of the round."""
     mix, reached = chances(weights[decision.first_edge :][: len(decision.actions)])
@@ -70,7 +77,7 @@ def mix_as_advice(
         "hand": cards_text(position.hand),
         "board": cards_text(position.board or rules.board) or None,
         "history": position.history or None,
-        "note": None if reached else "the strategy never comes here with this hand",
+        "note": None if reached and comes else "the strategy never comes here with this hand",
     }
     moves = [
         Move(ACTIONS[a], float(chance)) for a, chance in zip(decision.actions, mix, strict=True)

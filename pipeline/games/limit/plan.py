@@ -20,8 +20,10 @@ _MOST_ROWS_UNASKED = 1_000_000
 _MOST_SHARDS = 250_000
 SECONDS_A_YEAR = 365.25 * 86_400
 
-# A checkpoint costs about as much as 20 iterations, and should come every minute or two.
+# A checkpoint should come every minute or two. With two rounds in the trunk, a game is for a
+# cluster, and the time that matters is that of one subgame.
 _USUAL_GAP, _LEAST_GAP, _ENTRIES_A_GAP = 64, 16, 3e10
+_ITERATIONS_A_CHECKPOINT = 20  # what its best responses, writing and reading cost
 # Of the pot: nearer than this to an equilibrium, rounding takes over.
 _FINEST = {4: 1e-6, 8: 1e-12}
 
@@ -53,7 +55,10 @@ def plan(spec: Spec) -> Plan:
         "subgame shards": shape.parts if shape.trunk_rounds else 0,
     }
     if guess := spec.projection:
-        seconds = guess.iterations * shape.entries / guess.entries_a_second
+        passes = guess.iterations + _ITERATIONS_A_CHECKPOINT * checkpoints_in(
+            shape, guess.iterations
+        )
+        seconds = passes * shape.entries / guess.entries_a_second
         counts["projected core-years"] = float(f"{seconds / SECONDS_A_YEAR:.2g}")
     entry_bytes = 2 * shape.float_bytes
     return Plan(
@@ -97,8 +102,16 @@ def shard_name(iteration: int, part: int | None) -> str:
 
 
 def checkpoint_after(shape: Shape, done: int) -> int:
-    longest = max(_LEAST_GAP, int(_ENTRIES_A_GAP / shape.entries))
+    at_a_time = shape.most_entries if shape.trunk_rounds == 2 else shape.entries
+    longest = max(_LEAST_GAP, int(_ENTRIES_A_GAP / at_a_time))
     return done + min(max(_USUAL_GAP, done // 3), longest)
+
+
+def checkpoints_in(shape: Shape, iterations: int) -> int:
+    done = count = 0
+    while done < iterations:
+        done, count = checkpoint_after(shape, done), count + 1
+    return count
 
 
 def _stage(spec: Spec, done: int) -> Stage:

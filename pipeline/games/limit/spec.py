@@ -29,7 +29,8 @@ from pipeline.notation.ranges import parse_range
 
 STREETS = ("preflop", "flop", "turn", "river")
 MAX_ITERATIONS = 1_000_000
-MAX_SAMPLED_ITERATIONS = 20_000  # past this, one more deal is lost in a single-precision average
+MAX_SAMPLED_ITERATIONS = 20_000
+MAX_DEALS = 10_000_000  # of a group; past this, one more is lost in a single-precision average
 
 _USUAL_SAMPLED_ITERATIONS = 600
 _FEWEST_FLOPS = 8  # for an interval
@@ -233,11 +234,13 @@ class Spec(Section):
             **{("solve", key): value for key, value in self.solve if key != "iterations"},
         }
         for path in (path for path, value in only_exact.items() if value):
-            cause = "does not go with [abstraction], whose budget is solve.iterations"
+            cause = "is for exact solving, and does not go with [abstraction]"
             raise SectionError(path, cause)
-        if self.most_iterations > MAX_SAMPLED_ITERATIONS:
+        if self.most_iterations > (
+            most := min(MAX_SAMPLED_ITERATIONS, MAX_DEALS // abstraction.deals)
+        ):
             cause = (
-                f"with [abstraction], at most {MAX_SAMPLED_ITERATIONS:,}; raise abstraction.deals"
+                f"at most {most:,} with these deals; for more work, start again with more groups"
             )
             raise SectionError(("solve", "iterations"), cause)
         if abstraction.groups > (most := groups.most_groups(self.game)):

@@ -10,6 +10,7 @@ from pipeline.games import GAMES
 from pipeline.job import perform
 from pipeline.lockstep import perform_together
 from pipeline.run import Run
+from tests.samples import BUCKETED
 
 # game: (revision, bundled config, overrides, digest of the shards)
 GOLDEN = {
@@ -32,18 +33,26 @@ GOLDEN = {
         "a442ee5274c5696f",
     ),
     "limit": (1, "leduc", {"solve.iterations": 70}, "d327b6870b9236fe"),
+    "limit, in buckets": (
+        1,
+        "limit-holdem",
+        BUCKETED | {"solve.iterations": 3},
+        "b74a780b1df093e4",
+    ),
     "pig": (1, "big-pig", {"rules.target": 30, "policies.a": "turn > 9"}, "c09abe7b70c7170f"),
 }
 
 
-@pytest.mark.parametrize("game", sorted(set(GAMES) - {"toy"}))
+@pytest.mark.parametrize("game", sorted({*GAMES, *GOLDEN} - {"toy"}))
 def test_a_revision_keeps_its_output(game, store):
     revision, name, overrides, expected = GOLDEN[game]
     run, digest = Run(load_config(name, overrides), store), hashlib.sha256()
     run.begin()
     for _, jobs, lockstep in run.stages():
         needed = {need for entry in run.ledger.entries.values() for need in entry.shard.needs}
-        chosen = [job for n, job in enumerate(jobs) if n < 4 or job.shard.name in needed]
+        chosen = [
+            job for n, job in enumerate(jobs) if n < 4 or lockstep or job.shard.name in needed
+        ]
         files = perform_together(chosen) if lockstep else map(perform, chosen)
         for job, stored in zip(chosen, files, strict=True):
             run.record(job, stored, 1)

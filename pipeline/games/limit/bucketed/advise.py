@@ -1,7 +1,7 @@
 """The bucketed strategy's mix in one position."""
 
 from kernels.deck import card_set
-from kernels.limit.boards import layout_of
+from kernels.limit.boards import layout_of, places
 from kernels.limit.buckets.clusters import Buckets, river_buckets
 from kernels.limit.buckets.features import BEFORE_TURN, hands_of
 from kernels.limit.buckets.groups import FLOP, RIVER, place_in_group
@@ -20,18 +20,23 @@ from pipeline.games.limit.spec import Position, Spec
 def advise(spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
     rules, strategy, spot = spec.game, strategy_of(spec), locate(spec.game, position)
     shards, (groups, counts) = solved(None), strategy.cutting.abstraction
+    trunk, layout = read_trunk(strategy, shards), layout_of(rules, FIRST_ROUND)
     if spot.deals:
         group, place = place_in_group(rules, groups, spot.second_board)
         buckets, average = read_group(strategy, shards, group)
         bucket = _bucket(rules, buckets, place, spot)
         weights = by_street(rules, counts, average)[len(spot.deals) - 1][bucket, :, spot.line]
+        # A bucket may come here where this hand never does.
+        first, hands = layout.boards[0], hands_of(rules)
+        own = places(first.swaps, hands.cards, first.rows)[hands.row[cards_in(spot.hand)]]
+        by_line = trunk.reach_against(1 - spot.decision.seat)[own]
+        comes = bool(by_line[spot.line % len(by_line)])
     else:
-        trunk = read_trunk(strategy, shards)
-        weights = edge_weights(rules, layout_of(rules, FIRST_ROUND), trunk.average, spot)
-    how = "estimated " * bool(sampled_flops(spec))
-    method = f"the {how}exploitability of this bucketed strategy in the real game, in chips"
+        weights, comes = edge_weights(rules, layout, trunk.average, spot), True
+    how = ", from sampled flops and biased upward" * bool(sampled_flops(spec))
+    method = f"the exploitability of this bucketed strategy in the real game, in chips{how}"
     gap = measure(spec, shards).exploitability.value
-    return mix_as_advice(rules, position, spot.decision, weights, method, gap)
+    return mix_as_advice(rules, position, spot.decision, weights, method, gap, comes=comes)
 
 
 def _bucket(rules: Rules, buckets: Buckets, place: int, spot: Spot) -> int:

@@ -62,9 +62,9 @@ def _measured_figures(spec: Spec, solved: ShardReader) -> list[Figure]:
     if sample:
         flops = f"{len(sample)} of {second_round_deals(spec.game)[1].sum():,} flops"
         played = "95% interval, from sampled self-play"
-        biased = f"95% interval, from a best response on {flops} of the real game; biased"
+        biased = f"95% interval plus bias, from a best response on {flops}; biased"
         responded, lowered = f"{biased} upward", f"{biased} downward"
-        kept = "95% interval, on those flops; no bias, and a floor for the exploitability"
+        kept = "95% interval, on those flops; no bias, but a weaker response"
     else:
         played = "summed over every deal, in single precision"
         responded = lowered = kept = "exact best response in the real game, in single precision"
@@ -72,12 +72,16 @@ def _measured_figures(spec: Spec, solved: ShardReader) -> list[Figure]:
 
     def figure(metric: str, one: Estimate, method: str, meaning: str, sign: int = 1) -> Figure:
         scale, unit = (mbb, _MBB) if metric.endswith("_mbb") else (1, CHIPS)
-        value, error = sign * scale * one.value, scale * one.error
+        value, error = sign * scale * one.value, scale * (one.error + one.bias)
         return Figure(metric, value, None, unit, method, error, meaning)
 
     lost = "what the strategy loses to a best response in the real game, over both seats"
     later = "the same, to a response that keeps the strategy's own play before the flop"
     advantage = "what the first to act wins, when both seats play the strategy"
+    bias = Estimate(found.exploitability.bias, found.exploitability.bias)
+    too_high = figure(
+        "exploitability_bias_mbb", bias, "jackknife; rough", "how much too high that is"
+    )
     return [
         figure("value", found.value, played, "seat 1's, when both seats play the strategy"),
         figure("dealer_advantage_mbb", found.value, played, advantage, dealer),
@@ -85,6 +89,7 @@ def _measured_figures(spec: Spec, solved: ShardReader) -> list[Figure]:
         figure("value_upper", found.upper, responded, "seat 1's as a best response"),
         figure("exploitability", found.exploitability, responded, lost),
         figure("exploitability_mbb", found.exploitability, responded, lost),
+        *([too_high] if sample else []),
         figure("exploitability_after_flop_mbb", found.after_flop, kept, later),
     ]
 

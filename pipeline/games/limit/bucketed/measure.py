@@ -2,8 +2,9 @@
 
 With every flop, both are sums. With a sample, a hand's value is mostly the luck of those flops. So
 self-play, which is cheap, gives the values, and the sample gives only what a response adds to them.
-The response's first round is then fitted to the sample, which biases the result upward. A response
-that keeps the strategy's own first round has no such bias, but wins less: the truth is between.
+The response's first round is then fitted to both samples, which biases the result upward; a
+jackknife over each estimates by how much. A response that keeps the strategy's own first round has
+no such bias, but wins less.
 """
 
 from collections.abc import Callable
@@ -28,6 +29,7 @@ _ROUNDING = 2**-23  # of the largest pot: the later rounds are summed in single 
 class Estimate(NamedTuple):
     value: float
     error: float  # half a 95% interval; or, with every flop, the rounding
+    bias: float = 0.0
 
 
 class Measures(NamedTuple):
@@ -62,12 +64,21 @@ def measure(spec: Spec, solved: ShardReader) -> Measures:
         (value,) = _jackknife(np.array(results), lambda mean: [float(mean)])
         responses = np.array([read(plan.response_name(n)) * sizes.sum() / sizes[n] for n in sample])
         added, played = responses[:, :, 0] - responses[:, :, 1], batches.mean(axis=0)
-        gains = _jackknife(added, lambda mean: _gains(trunk, played, mean))
+        gains = [
+            Estimate(one.value, np.hypot(one.error, other.error), max(0, one.bias + other.bias))
+            for one, other in zip(
+                _jackknife(added, lambda mean: _gains(trunk, played, mean)),
+                _jackknife(batches, lambda mean: _gains(trunk, mean, added.mean(axis=0))),
+                strict=True,
+            )
+        ]
     first, second, *both = gains
-    lower = Estimate(value.value - second.value, np.hypot(value.error, second.error))
-    upper = Estimate(value.value + first.value, np.hypot(value.error, first.error))
-    found = (value, lower, upper, *both)
-    return Measures(*(Estimate(float(one.value), float(one.error + rounding)) for one in found))
+    lower, upper = (
+        Estimate(value.value + sign * gain.value, np.hypot(value.error, gain.error), gain.bias)
+        for sign, gain in ((-1, second), (1, first))
+    )
+    found = (value._replace(bias=0), lower, upper, *both)
+    return Measures(*(Estimate(*map(float, (v, e + rounding, bias))) for v, e, bias in found))
 
 
 def _worth(trunk: Piece, hero: int, mode: int, later: Floats) -> float:
@@ -88,11 +99,14 @@ def _gains(trunk: Piece, played: Floats, added: Floats) -> list[float]:
 
 
 def _jackknife(samples: Floats, figures: Callable[[Floats], list[float]]) -> list[Estimate]:
-    """Figures of the samples' mean, with errors from leaving out each sample in turn."""
+    """Figures of the samples' mean, with errors and biases from leaving out each sample in turn."""
     count, total = len(samples), samples.sum(axis=0)
-    spread = np.std([figures((total - one) / (count - 1)) for one in samples], axis=0)
-    errors = _student_t(count - 1) * spread * np.sqrt(count - 1)
-    return list(map(Estimate, figures(total / count), errors))
+    whole, without = (
+        figures(total / count),
+        np.array([figures((total - one) / (count - 1)) for one in samples]),
+    )
+    errors = _student_t(count - 1) * without.std(axis=0) * np.sqrt(count - 1)
+    return list(map(Estimate, whole, errors, (count - 1) * (without.mean(axis=0) - whole)))
 
 
 def _student_t(freedom: int) -> float:

@@ -87,6 +87,7 @@ def test_the_response_by_flop_is_that_of_the_exact_solver(solved):
 
 
 @pytest.mark.parametrize("rules", OTHER_RULES)
+@pytest.mark.slow
 def test_and_on_other_rules(store, rules):
     keys = {"rules.gamedef": gamedef("limit-holdem", **OTHER_RULES[rules]), "solve.iterations": 5}
     config = small(**keys | {"best_response.flops": "all"})
@@ -105,6 +106,7 @@ def test_and_against_strategies_that_ignore_their_cards(store, habit):
     assert habit != "fold" or run.summary["exploitability_mbb"].value == pytest.approx(750)
 
 
+@pytest.mark.slow
 def test_the_true_value_is_within_its_bounds_and_more_work_narrows_them(solved):
     store, run = solved
     rules = {"rules.gamedef": BUCKETED["rules.gamedef"], "output.later_rounds": False}
@@ -134,6 +136,23 @@ def test_a_sample_of_flops_brackets_the_exact_figure_and_reuses_its_shards(solve
     assert advantage.value == pytest.approx(
         -100 * exact.summary["value"].value, abs=advantage.error
     )
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("habit", "mbb"),
+    [("fold", 750), ("call", 1163.476), ("raise", 3697.693), ("uniform", 3466.322)],
+)
+def test_card_blind_strategies_in_the_real_game(store, habit, mbb):
+    keys = {"best_response.flops": "all", "best_response.against": habit}
+    found = solve_here("limit-holdem", store, keys).summary["exploitability_mbb"]
+    assert found.value == pytest.approx(mbb, abs=0.01)
+
+
+def test_the_bias_is_within_the_error_where_it_is_worst(store):
+    found = solve_here(small(**{"best_response.against": "fold"}), store).summary
+    assert found["exploitability_bias_mbb"].value > 0
+    assert 0 < found["exploitability_mbb"].value - 750 < found["exploitability_mbb"].error
 
 
 @pytest.mark.parametrize(("freedom", "published"), [(7, 2.365), (23, 2.069), (120, 1.980)])
@@ -219,7 +238,7 @@ def test_swapping_suits_changes_no_feature_on_the_real_deck():
     [
         ("leduc", {"abstraction.groups": 2}, "buckets are for hold'em"),
         ("leduc", {"best_response.flops": 9}, r"is for a game with \[abstraction\]"),
-        ("limit-holdem", {"solve.exploitability": 1}, "whose budget is solve.iterations"),
+        ("limit-holdem", {"solve.exploitability": 1}, "is for exact solving"),
         ("limit-holdem", {"solve.iterations": 10**6}, "at most 20,000"),
         (
             "limit-holdem",

@@ -107,6 +107,7 @@ def test_four_rounds_cut_after_the_flop_play_as_they_do_whole(store):
     assert found[1] == tuple(pytest.approx(one, abs=1e-6) for one in found[0])
 
 
+@pytest.mark.slow
 def test_the_whole_of_holdem_is_planned_and_refused(cli):
     plan = json.loads(cli("plan", "limit-holdem-full", "--json")[1])
     counts = [
