@@ -1,4 +1,4 @@
-"""Hold'em's solving time against the plain enumerator, and a worker's memory."""
+"""Hold'em's solving time against the plain enumerator and across its games, and a worker's memory."""
 
 import time
 from collections.abc import Iterator
@@ -14,6 +14,25 @@ SAMPLE = 169  # starts that the baseline solves; with a card seen, its time is s
 
 
 def outcomes(results: Path) -> Iterator[Outcome]:
+    yield from _against_the_plain_enumerator(results)
+    yield from _against_bonus(results)
+
+
+def _against_bonus(results: Path) -> Iterator[Outcome]:
+    measure_run("ultimate-holdem", results)  # compile
+    bonus_s = measure_run("holdem-bonus", results).kernel_cpu_s
+    for name in ("ultimate-holdem", "casino-holdem", "heads-up-holdem"):
+        own_s = measure_run(name, results).kernel_cpu_s
+        measured = f"{own_s / bonus_s:.2f} times ({own_s:.2f} against {bonus_s:.2f} CPU-seconds)"
+        yield Outcome(f"{name}: within 3 times holdem-bonus", measured, own_s <= 3 * bonus_s)
+    what = "ultimate-holdem with a dealer card and a flop card seen"
+    cost = measure_run("ultimate-holdem", results, "seen.dealer=1", "seen.board=flop")
+    measured = f"{cost.wall_s:.0f} s, and {cost.kernel_cpu_s:.0f} CPU-seconds"
+    yield Outcome(f"{what}: within ten minutes", measured, cost.wall_s <= 600)
+    yield memory(f"{what}, a worker", cost.worker_bytes, 1000)
+
+
+def _against_the_plain_enumerator(results: Path) -> Iterator[Outcome]:
     value_of_betting((0, 1), None)  # compile
     for name in ("holdem-bonus", "holdem-bonus-exposed"):
         cost = measure_run(name, results)

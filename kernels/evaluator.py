@@ -1,5 +1,8 @@
 """The strengths of `kernels.ranking`, compiled."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kernels import ranking
 from kernels.deck import ALL_RANKS, LANE, SUITS
 from kernels.jit import kernel
@@ -24,3 +27,11 @@ def strength(cards: int) -> int:
     for suit in range(SUITS):
         best = max(best, flush_strength(cards >> (LANE * suit) & ALL_RANKS))
     return best
+
+
+@kernel
+def strengths_of(card_sets: NDArray[np.int64]) -> NDArray[np.int64]:
+    found = np.empty_like(card_sets)
+    for n, cards in enumerate(card_sets):
+        found[n] = strength(cards)
+    return found

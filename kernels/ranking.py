@@ -58,6 +58,11 @@ STRAIGHT_TOP = _straight_tops()
 _SIZE = np.bitwise_count(_MASKS)
 
 
+def least_pair(rank: int) -> int:
+    """No pair of this rank is weaker, and every lower pair is."""
+    return PAIR << CATEGORY_SHIFT | rank * _RANK_TRIPLES
+
+
 def flush_strength(ranks: int) -> int:
     """The strength of one suit's ranks; 0 if there are fewer than five."""
     if _SIZE[ranks] < 5:

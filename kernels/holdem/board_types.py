@@ -2,12 +2,13 @@
 
 from functools import cache
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kernels.deck import RANKS, SUITS, combinations
+from kernels.jit import kernel
 
 KINDS = 2 * RANKS
 
@@ -82,3 +83,37 @@ def in_rank_view(street: int) -> NDArray[np.uint16]:
     # One base-5 digit counts each rank, so the rank view's keys ascend.
     keys = (5 ** (np.arange(KINDS) % RANKS)).take(types.kinds.T).sum(axis=0)
     return np.asarray(np.searchsorted(keys[: types.rank_types], keys), np.uint16)
+
+
+@kernel
+def add_to_parents(
+    types: NDArray[np.uint16],
+    values: NDArray[Any],
+    parent_types: NDArray[np.uint16],
+    steps: NDArray[np.uint8],
+    ways: NDArray[np.int64],
+    sums: NDArray[Any],
+) -> None:
+    for t in range(len(types)):
+        board, value = types[t], values[t]
+        for position in range(steps.shape[1]):
+            sums[parent_types[board, position]] += ways[steps[board, position]] * value
+
+
+@kernel
+def deal_one(
+    types: NDArray[np.uint16],
+    earlier: NDArray[Any],
+    parent_types: NDArray[np.uint16],
+    steps: NDArray[np.uint8],
+    ways: NDArray[np.int64],
+    counts: NDArray[Any],
+) -> NDArray[Any]:
+    """Fill in the counts of these types, from those of the street before."""
+    whole = counts.dtype.type
+    for t in range(len(types)):
+        board, total = types[t], whole(0)
+        for position in range(steps.shape[1]):
+            total += whole(ways[steps[board, position]]) * earlier[parent_types[board, position]]
+        counts[t] = total
+    return counts

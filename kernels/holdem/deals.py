@@ -8,12 +8,33 @@ from numpy.typing import NDArray
 
 from kernels.deck import CARDS
 from kernels.holdem import RIVER
+from kernels.holdem.cells import Integers
 from kernels.holdem.lines import LINE_BITS, river_lines
+from kernels.holdem.play import Counted
+from kernels.holdem.stakes import FOLD, UNQUALIFIED, Stakes, fold_totals, nets, totals
 from kernels.holdem.views import Changes, views_of
 from kernels.jit import kernel
 from kernels.ranking import CATEGORIES, CATEGORY_SHIFT
 
 _EVEN_LINES = 0x0000_FFFF_0000_FFFF
+
+
+def play_by_lead(
+    stakes: Stakes, hand: tuple[int, int], seen: int | None
+) -> tuple[Integers, Counted]:
+    """Each first action's value, and the counts after the best, as `Play` would give them."""
+    deals, (preflop, flop, turn, _) = count_deals(hand, seen), stakes.streets
+    later = [a + b for a in (0, flop.actions[-1].bet) for b in (0, turn.actions[-1].bet)]
+    showdowns = np.zeros((len(preflop.actions), *nets(stakes).shape), np.int64)
+    folds = np.zeros((len(preflop.actions), len(fold_totals(stakes))), np.int64)
+    for n, action in enumerate(preflop.actions):
+        if action.name == FOLD:
+            folds[n, 0] = deals.sum()
+            continue
+        for more, line in zip(later, deals.reshape(len(later), CATEGORIES, -1), strict=True):
+            showdowns[n, totals(stakes)[-1].index(action.bet + more), :, :UNQUALIFIED] += line
+    values = (showdowns * nets(stakes)).sum(axis=(1, 2, 3)) - stakes.forced * folds[:, 0]
+    return values, Counted(showdowns[values.argmax()], folds[values.argmax()], {})
 
 
 def count_deals(hand: tuple[int, int], seen: int | None = None) -> NDArray[np.int64]:

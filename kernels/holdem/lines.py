@@ -13,7 +13,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from kernels.holdem import FLOP, RIVER, TURN
-from kernels.holdem.board_types import in_rank_view, parents
+from kernels.holdem.board_types import deal_one, in_rank_view, parents
 from kernels.holdem.boards import Turns, all_flops, double_suited_turns, flops_with
 from kernels.holdem.views import View, stack
 from kernels.jit import kernel
@@ -27,7 +27,13 @@ _BET_TURN = (1 << LINE_BITS) - 1
 def river_lines(views: list[View], known: list[int]) -> list[NDArray[np.uint64]]:
     """For each view, the counts of its `river.types`. Each board is counted in just one view."""
     by_rank, *by_suit = (
-        _deal_river(view.river.types, lines, *parents(RIVER), view.ways)
+        deal_one(
+            view.river.types,
+            lines,
+            *parents(RIVER),
+            view.ways,
+            np.empty_like(view.river.types, np.uint64),
+        )
         for view, lines in zip(views, _turn_lines(views, known), strict=True)
     )
     for view, lines in zip(views[1:], by_suit, strict=True):
@@ -49,7 +55,8 @@ def _turn_lines(views: list[View], known: list[int]) -> NDArray[np.uint64]:
     lines = np.zeros(turn_leads.shape, np.uint64)
     for row, view in enumerate(views):
         types = view.turn_types
-        _deal_turn(types.start, types.stop, flop_lines[row], *parents(TURN), view.ways, lines[row])
+        every = np.arange(types.start, types.stop, dtype=np.uint16)
+        deal_one(every, flop_lines[row], *parents(TURN), view.ways, lines[row, types])
         _play_turns(types.start, types.stop, row, in_rank_view(TURN), turn_leads, lines)
     _amend_turns(double_suited_turns(len(views)), by_flop, turn_leads.ravel(), lines.ravel())
     return lines
@@ -71,24 +78,6 @@ def _play_flops(
         by_flop[flop] = count
         for slot in range(1 + FLOP):
             lines[places[flop, slot]] += count
-
-
-@kernel
-def _deal_turn(
-    start: int,
-    stop: int,
-    flop_lines: NDArray[np.uint64],
-    parent_types: NDArray[np.uint16],
-    steps: NDArray[np.uint8],
-    ways: NDArray[np.int64],
-    lines: NDArray[np.uint64],
-) -> None:
-    for board in range(uint64(start), uint64(stop)):
-        total = uint64(0)
-        for position in range(TURN):
-            step_ways = uint64(ways[steps[board, position]])
-            total += step_ways * flop_lines[parent_types[board, position]]
-        lines[board] = total
 
 
 @kernel
@@ -131,24 +120,6 @@ def _amend_turns(
             lines[first] += moved * uint64(bets - by_first)
             lines[second] += moved * uint64(bets - by_second)
             lines[ranks] += moved * uint64(bets - by_first - by_second + by_rank)
-
-
-@kernel
-def _deal_river(
-    types: NDArray[np.uint16],
-    turn_lines: NDArray[np.uint64],
-    parent_types: NDArray[np.uint16],
-    steps: NDArray[np.uint8],
-    ways: NDArray[np.int64],
-) -> NDArray[np.uint64]:
-    lines = np.empty(len(types), np.uint64)
-    for t in range(len(types)):
-        board, total = types[t], uint64(0)
-        for position in range(RIVER):
-            step_ways = uint64(ways[steps[board, position]])
-            total += step_ways * turn_lines[parent_types[board, position]]
-        lines[t] = total
-    return lines
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 from numpy import int16
 from numpy.typing import NDArray
 
-from kernels.deck import RANKS
+from kernels.deck import RANKS, SUITS
 from kernels.holdem import RIVER
 from kernels.holdem.board_types import KINDS, board_types, in_rank_view
 from kernels.holdem.strengths import NO_RANK, ROW, Strengths, strengths
@@ -23,13 +23,29 @@ _CHUNK = 2048  # types settled at a time, so that their running counts stay in t
 class Known(NamedTuple):
     """The known cards in one view."""
 
-    hand: tuple[int, int]  # kinds
-    seen: int  # a kind, or HIDDEN
+    hand: tuple[int, ...]  # kinds
+    dealer: tuple[int, ...]
     unseen: NDArray[np.int16]  # [kind]: copies outside the known cards
+
+    @classmethod
+    def of(cls, hand: tuple[int, ...], dealer: tuple[int, ...], suited_copies: int) -> "Known":
+        unseen = [SUITS - suited_copies] * RANKS + [suited_copies] * RANKS
+        for kind in (*hand, *dealer):
+            unseen[kind] -= 1
+        return cls(hand, dealer, np.array(unseen, np.int16))
+
+    @property
+    def seen(self) -> int:
+        return self.dealer[0] if self.dealer else HIDDEN
+
+    @property
+    def ways(self) -> NDArray[np.int64]:
+        """[step]: how many cards take it."""
+        return np.append(self.unseen[:, None] - np.arange(SUITS), 0)  # the last is NO_STEP
 
     @property
     def two_suited_possible(self) -> bool:
-        return min(self.hand) >= RANKS or self.seen >= RANKS or self.seen == HIDDEN
+        return min(self.hand) >= RANKS or min(self.dealer, default=RANKS) >= RANKS
 
 
 class Showdowns(NamedTuple):
@@ -40,22 +56,24 @@ class Showdowns(NamedTuple):
     losses: NDArray[np.int16]
 
 
-def rank_showdowns(known: Known) -> Showdowns:
-    """Settle the rank view's types."""
-    mine = strengths().of(known.hand, slice(0, board_types(RIVER).rank_types))
-    wins, losses = np.zeros((2, len(mine)), np.int16)
-    _settle(strengths(), 0, known.seen, known.unseen, Showdowns(mine, wins, losses))
-    return Showdowns(mine, wins, losses)
+def rank_showdowns(known: Known, strength: int | None = None) -> Showdowns:
+    """Settle the rank view's types. A `strength` takes the place of the player's on every board."""
+    settled = _before_settling(known, slice(0, board_types(RIVER).rank_types), strength)
+    if len(known.dealer) < 2:
+        _settle(strengths(), 0, known.seen, known.unseen, settled)
+    return settled
 
 
-def suit_showdowns(known: Known, by_rank: Showdowns) -> Showdowns:
+def suit_showdowns(known: Known, by_rank: Showdowns, strength: int | None = None) -> Showdowns:
     """Settle a suit view's types, leaving off those at the end where nobody can have a flush."""
     tables, river = strengths(), board_types(RIVER)
-    player_suited = min(known.hand) >= RANKS
+    player_suited = min(known.hand) >= RANKS and strength is None
     types = river.of_suit_view(known.two_suited_possible)
     start, stop = types.start, types.stop
-    mine = tables.of(known.hand, types)
-    settled = Showdowns(mine, *np.zeros((2, len(mine)), np.int16))
+    settled = _before_settling(known, types, strength)
+    if len(known.dealer) == 2:
+        return settled
+    mine = settled.strength
 
     # Where only the dealer's suited pairs can make a flush, amending the rank view is less work.
     split = (stop if player_suited else river.strong_end) - start
@@ -65,6 +83,16 @@ def suit_showdowns(known: Known, by_rank: Showdowns) -> Showdowns:
     _copy_by_rank(by_rank, in_rank_view(RIVER)[start + split : stop], amended)
     _amend_suited_pairs(tables, start + split, known.seen, known.unseen, amended)
     return settled
+
+
+def _before_settling(known: Known, types: slice, strength: int | None) -> Showdowns:
+    """With both of the dealer's cards seen, there is nothing more to do."""
+    mine = strengths().of(known.hand, types)
+    mine = mine if strength is None else np.full_like(mine, strength)
+    if len(known.dealer) < 2:
+        return Showdowns(mine, *np.zeros((2, len(mine)), np.int16))
+    theirs = strengths().of(known.dealer, types)
+    return Showdowns(mine, (mine > theirs).astype(np.int16), (mine < theirs).astype(np.int16))
 
 
 @kernel

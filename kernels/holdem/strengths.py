@@ -27,7 +27,7 @@ class Strengths(NamedTuple):
     held: NDArray[np.uint8]  # [kind, type]: copies on the board
     suited: NDArray[np.uint16]  # [type]: the mask of the board's suited ranks
 
-    def of(self, kinds: tuple[int, int], types: slice) -> NDArray[np.uint16]:
+    def of(self, kinds: tuple[int, ...], types: slice) -> NDArray[np.uint16]:
         first, second = (kind % RANKS for kind in kinds)
         suited = tuple(kind - RANKS if kind >= RANKS else NO_RANK for kind in kinds)
         return np.maximum(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from kernels.deck import RANKS, SUITS
 from kernels.holdem import FLOP, RIVER, TURN
-from kernels.holdem.board_types import board_types, in_rank_view, parents
+from kernels.holdem.board_types import add_to_parents, board_types, in_rank_view, parents
 from kernels.holdem.showdown import HIDDEN, Known, Showdowns, rank_showdowns, suit_showdowns
 from kernels.holdem.strengths import strengths
 from kernels.jit import kernel
@@ -44,9 +44,9 @@ class View:
         """Sum over each river card for the turn, and over each turn and river for the flop."""
         turn, flop = (np.zeros(len(board_types(s).kinds), np.int32) for s in (TURN, FLOP))
         types, values = self.river.types, river_values.astype(np.int32)
-        _add_to_parents(types, values, *parents(RIVER), self.ways, turn)
+        add_to_parents(types, values, *parents(RIVER), self.ways, turn)
         types = np.flatnonzero(turn != 0).astype(np.uint16)
-        _add_to_parents(types, turn[types], *parents(TURN), self.ways, flop)
+        add_to_parents(types, turn[types], *parents(TURN), self.ways, flop)
         return {TURN: turn, FLOP: flop}
 
 
@@ -77,7 +77,7 @@ def _rank_view(first: int, second: int, seen: int) -> View:
     strength, wins, losses = rank_showdowns(known)
     types = np.arange(len(wins), dtype=np.uint16)
     turn_types = slice(0, board_types(TURN).rank_types)
-    return View(_ways(known), turn_types, Changes(types, strength, wins, losses, wins, losses))
+    return View(known.ways, turn_types, Changes(types, strength, wins, losses, wins, losses))
 
 
 @lru_cache(maxsize=8)
@@ -95,18 +95,11 @@ def _suit_view(first: int, second: int, seen: int) -> View:
         Changes(*unsigned, *signed),
     )  # fmt: skip
     turn_types = board_types(TURN).of_suit_view(known.two_suited_possible)
-    return View(_ways(known), turn_types, Changes(*unsigned[:, :count], *signed[:, :count]))
+    return View(known.ways, turn_types, Changes(*unsigned[:, :count], *signed[:, :count]))
 
 
 def _known(first: int, second: int, seen: int, suited_copies: int) -> Known:
-    unseen = [SUITS - suited_copies] * RANKS + [suited_copies] * RANKS
-    for kind in (first, second, seen):
-        unseen[kind] -= kind != HIDDEN
-    return Known((first, second), seen, np.array(unseen, np.int16))
-
-
-def _ways(known: Known) -> NDArray[np.int64]:
-    return np.append(known.unseen[:, None] - np.arange(SUITS), 0)  # the last is NO_STEP
+    return Known.of((first, second), () if seen == HIDDEN else (seen,), suited_copies)
 
 
 @kernel
@@ -132,18 +125,3 @@ def _find_changes(
         out.extra_wins[count], out.extra_losses[count] = extra_wins, extra_losses
         count += uint64((extra_wins | extra_losses | strength ^ by_rank.strength[ranks]) != 0)
     return int(count)
-
-
-@kernel
-def _add_to_parents(
-    types: NDArray[np.uint16],
-    values: NDArray[np.int32],
-    parent_types: NDArray[np.uint16],
-    steps: NDArray[np.uint8],
-    ways: NDArray[np.int64],
-    sums: NDArray[np.int32],
-) -> None:
-    for t in range(len(types)):
-        board, value = types[t], values[t]
-        for position in range(steps.shape[1]):
-            sums[parent_types[board, position]] += ways[steps[board, position]] * value

@@ -4,8 +4,7 @@ import numpy as np
 
 from kernels import ranking
 from kernels.deck import CARD_BIT, RANKS, SUITS, card_set
-from kernels.evaluator import strength
-from kernels.jit import kernel
+from kernels.evaluator import strengths_of
 from kernels.limit.rules import Cards, Rules
 from kernels.limit.symmetry import Integers
 
@@ -16,7 +15,7 @@ _WHEEL = [RANKS - 1, 1, 0]  # of three cards
 def strengths(rules: Rules, hands: Integers, board: Cards) -> Integers:
     """[hand]; the stronger has the larger number."""
     if hands.shape[1] + len(board) >= _FULL_HAND:
-        return _of_card_sets(CARD_BIT[hands].sum(axis=1) + card_set(board))
+        return strengths_of(CARD_BIT[hands].sum(axis=1) + card_set(board))
     cards = np.column_stack([hands, np.tile(np.array(board, np.int64), (len(hands), 1))])
     ranks = cards // SUITS
     copies = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2)
@@ -37,11 +36,3 @@ def _three_card_order(
     flush = (cards % SUITS == cards[:, :1] % SUITS).all(axis=1)
     best_first = [straight & flush, most == 3, straight, flush, most == 2]
     return np.select(best_first, [5, 4, 3, 2, 1], ranking.HIGH_CARD), np.where(wheel, 0, order)
-
-
-@kernel
-def _of_card_sets(card_sets: Integers) -> Integers:
-    found = np.empty_like(card_sets)
-    for n, cards in enumerate(card_sets):
-        found[n] = strength(cards)
-    return found

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -14,14 +14,20 @@ MAX_LENGTH = 2_000
 
 _ORDERINGS = ("Lt", "LtEq", "Gt", "GtEq")
 
+Columns = list[str] | Mapping[str, pl.DataType]  # a list is of whole numbers
 
-def expression(text: str, columns: list[str]) -> pl.Expr:
+
+def _schema(columns: Columns) -> pl.Schema:
+    return pl.Schema(columns if isinstance(columns, Mapping) else dict.fromkeys(columns, pl.Int64))
+
+
+def expression(text: str, columns: Columns) -> pl.Expr:
     parsed = _parse(text)
     for name in parsed.meta.root_names():
         if name not in columns:
             raise InputError(f"unknown column {name!r}; {suggest(name, columns)}")
     try:
-        by_row = parsed.meta.is_row_separable(schema=dict.fromkeys(columns, pl.Int64))
+        by_row = parsed.meta.is_row_separable(schema=_schema(columns))
         nodes = list(_nodes(json.loads(parsed.meta.serialize(format="json"))))
     except (pl.exceptions.PolarsError, RecursionError) as error:
         raise InputError(f"{text!r:.80} cannot be evaluated: {_first_line(error)}") from None
@@ -80,8 +86,8 @@ def condition(parsed: pl.Expr, rows: pl.DataFrame, text: str) -> pl.Series:
     return values
 
 
-def require_condition(text: str, columns: list[str]) -> None:
-    no_rows = pl.DataFrame(schema=dict.fromkeys(columns, pl.Int64))
+def require_condition(text: str, columns: Columns) -> None:
+    no_rows = pl.DataFrame(schema=_schema(columns))
     condition(expression(text, columns), no_rows, text)
 
 

@@ -1,7 +1,7 @@
 """Hold'em against a dealer.
 
-The player posts an ante and gets two cards, as does the dealer. Play bets may follow before the
-flop, on the flop and on the turn. The best five of seven cards wins; values are in antes.
+The player posts an ante, and in some games a blind, and gets two cards, as does the dealer. Play
+bets may follow on any street. The best five of seven cards wins; values are in antes.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Holdem(Game[Spec, Position]):
-    revision = 1
+    revision = 2
     spec = Spec
     position = Position
 

@@ -4,64 +4,81 @@ from fractions import Fraction
 
 import numpy as np
 
-from kernels.holdem import FLOP, RIVER, TURN
-from kernels.holdem.deals import count_deals
-from kernels.holdem.position import count_from
+from kernels.holdem import FLOP, RIVER
+from kernels.holdem.play import IMPOSSIBLE, Play
+from kernels.holdem.stakes import FOLD, Action, is_open, totals
 from pipeline.errors import InputError
 from pipeline.figures import Advice, Move
-from pipeline.games.holdem.payoffs import best_first, later_bets
+from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.spec import Position, Spec
-from pipeline.games.holdem.stakes import FOLD, Action, Stakes
 from pipeline.notation.amounts import amount_text
 from pipeline.notation.cards import cards_text
 
-_STREET_NAMES = {0: "preflop", FLOP: "flop", TURN: "turn", RIVER: "river"}
-
 
 def advise(spec: Spec, position: Position) -> Advice:
-    if spec.seen.dealer and not position.dealer:
-        raise InputError("these rules show one of the dealer's cards; give it with --dealer")
-    stakes, street = Stakes.of(spec.rules), len(position.board)
-    staked = _staked_before(street, stakes, position)
+    if len(position.dealer) < spec.seen.dealer:
+        which = ("one of the dealer's cards; give it", "both of the dealer's cards; give them")
+        raise InputError(f"these rules show {which[spec.seen.dealer - 1]} with --dealer")
+    (first, second), street = position.hand, max(0, len(position.board) - FLOP + 1)
+    play = Play(spec.stakes, (first, second), position.dealer, also=street)
+    shown = _shown(spec, position)
+    staked = _staked_before(play, street, position, shown)
     understood = {
-        "street": _STREET_NAMES[street],
+        "street": STREETS[street],
         "hand": cards_text(position.hand),
         "board": cards_text(position.board) or None,
         "dealer": cards_text(position.dealer) or None,
-        "staked": staked / stakes.ante,
+        "shown": cards_text(shown) or None,
+        "staked": staked / spec.stakes.ante,
     }
-    ranked = _ranked(street, stakes, position, staked)
+    ranked = _ranked(play, street, position, shown, staked)
+    if len(ranked) == 1 and (len(position.board) == RIVER or not is_open(spec.stakes, staked)):
+        ranked = [(Action("showdown", 0), ranked[0][1])]
     return Advice(understood, [Move(a.name, float(v), str(v)) for a, v in ranked], "antes")
 
 
+def _shown(spec: Spec, position: Position) -> tuple[int, ...]:
+    """The card that was seen early. Of a flop, it is the first unless another is named."""
+    street, board = spec.seen.shown, position.board
+    if not street:
+        if position.shown:
+            raise InputError("--shown: these rules show no board card early; see seen.board")
+        return ()
+    if len(board) < street:
+        if not position.shown or position.shown[0] in board:
+            raise InputError(f"these rules show a {spec.seen.board[0]} card; give it with --shown")
+        return position.shown
+    among = board[:FLOP] if street == FLOP else board[street - 1 : street]
+    if not set(position.shown) <= set(among):
+        raise InputError(f"--shown: the {spec.seen.board[0]} of this board is {cards_text(among)}")
+    return position.shown or among[:1]
+
+
 def _ranked(
-    street: int, stakes: Stakes, position: Position, staked: int
+    play: Play, street: int, position: Position, shown: tuple[int, ...], staked: int
 ) -> list[tuple[Action, Fraction]]:
-    (first, second), seen = position.hand, next(iter(position.dealer), None)
-    if street == 0:
-        return best_first(
-            stakes.preflop, stakes, later_bets(stakes), count_deals((first, second), seen)
-        )
-    actions = {FLOP: stakes.flop, TURN: stakes.turn, RIVER: (Action("showdown", 0),)}[street]
-    deals = count_from(position.hand, position.board[:street], seen)
-    return best_first(actions, stakes, staked + np.array([0, stakes.turn[-1].bet]), deals)
+    """The sort is stable, so of equally good actions the smallest stake comes first."""
+    stakes, known = play.stakes, {*position.board[: street and FLOP + street - 1], *shown}
+    (place,) = play.dealing.places(np.array([sorted(known)], np.uint8))
+    values = play.values(street, totals(stakes)[street].index(staked))[:, place].tolist()
+    at_risk = play.dealing.deals_after(len(known)) * stakes.ante
+    every = zip(stakes.streets[street].actions, values, strict=True)
+    allowed = [(action, Fraction(won, at_risk)) for action, won in every if won != IMPOSSIBLE]
+    return sorted(allowed, key=lambda pair: -pair[1])
 
 
-def _staked_before(street: int, stakes: Stakes, position: Position) -> int:
-    """The play bets given, or else those of the best play that reaches this street."""
-    streets = {0: stakes.preflop, FLOP: stakes.flop, TURN: stakes.turn}
-    staked, possible = 0, {0}
-    for earlier, actions in streets.items():
-        if earlier < street:
-            bets = [action.bet for action in actions if action.name != FOLD]
-            possible = {before + bet for before in possible for bet in bets}
-            if len(bets) > 1 and position.staked is None:
-                ranked = _ranked(earlier, stakes, position, staked)
-                bets = [action.bet for action, _ in ranked if action.name != FOLD]
-            staked += bets[0]
-    if position.staked is None:
-        return staked
-    if position.staked * stakes.ante not in possible:
-        totals = ", ".join(amount_text(Fraction(total, stakes.ante)) for total in sorted(possible))
-        raise InputError(f"--staked: by the {_STREET_NAMES[street]}, play bets can total {totals}")
-    return int(position.staked * stakes.ante)
+def _staked_before(play: Play, street: int, position: Position, shown: tuple[int, ...]) -> int:
+    """The play bets given, or else those of the best play that still has this decision."""
+    stakes, possible = play.stakes, totals(play.stakes)[street]
+    if position.staked is not None:
+        if position.staked * stakes.ante not in possible:
+            sums = ", ".join(amount_text(Fraction(total, stakes.ante)) for total in possible)
+            raise InputError(f"--staked: by the {STREETS[street]}, play bets can total {sums}")
+        return int(position.staked * stakes.ante)
+    if stakes.single_bet and stakes.streets[street].decides and 0 in possible:
+        return 0
+    staked = 0
+    for earlier in (n for n in range(street) if n in play.decided and is_open(stakes, staked)):
+        ranked = _ranked(play, earlier, position, shown, staked)
+        staked += next(action.bet for action, _ in ranked if action.name != FOLD)
+    return staked

@@ -1,59 +1,63 @@
-"""One start's decision on every distinct flop or turn."""
-
-from math import comb, perm
+"""One start's decision on every distinct board of a street."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kernels.deck import CARDS, SUITS
+from kernels.deck import SUITS
 from kernels.holdem import RIVER
-from kernels.holdem.by_board import sum_by_board
-from kernels.holdem.deals import count_deals
-from pipeline.games.holdem.classes import Start, hands
-from pipeline.games.holdem.payoffs import best_first, later_bets
-from pipeline.games.holdem.plan import STREETS, ListBoards
-from pipeline.games.holdem.stakes import FOLD
+from kernels.holdem.play import Play
+from kernels.holdem.stakes import FOLD, is_open, totals
+from pipeline.games.holdem.classes import distinct_cards, hands
+from pipeline.games.holdem.plan import ListBoards
 from pipeline.notation.cards import CARD_NAMES, cards_text
 
 
 def list_boards(task: ListBoards) -> pa.Table:
-    cards, stakes, street = hands()[task.hand].cards, task.stakes, STREETS[task.street]
-    first = best_first(stakes.preflop, stakes, later_bets(stakes), count_deals(cards, task.seen))
-    staked = next(action.bet for action, _ in first if action.name != FOLD)
-
-    rises = np.diff(stakes.ante_pays, prepend=0)
-    floors = sorted({0, *np.flatnonzero(rises).tolist()})
-    sums = sum_by_board(cards, task.seen, street, floors)
-    unseen = CARDS - 2 - (task.seen is not None) - street
-    hidden = 2 - (task.seen is not None)
-    deals = perm(unseen, RIVER - street) * comb(unseen - (RIVER - street), hidden)
-
-    wins, lead = sums.wins[0], (sums.wins[0] - sums.losses).astype(float)
-    ante_won = rises[floors].astype(float) @ sums.wins - float(stakes.ante) * sums.losses
-    checking = ante_won + staked * lead + float(stakes.turn[-1].bet) * sums.turn_leads
-    actions = stakes.flop if task.street == "flop" else stakes.turn
-    values = {f"value_{a.name}": (checking + a.bet * lead) / (deals * stakes.ante) for a in actions}
+    cards, stakes, street = hands()[task.hand].cards, task.stakes, task.stakes.streets[task.street]
+    play, dealer = Play(stakes, cards, task.start.dealer), task.start.dealer
+    boards, copies = distinct_cards(street.known, cards, dealer)
+    places, deals = play.dealing.places(boards), play.dealing.deals_after(street.known)
+    cells = play.dealing.start.cells
+    results = np.array([cells.wins, cells.losses], np.int64)
+    wins, losses = play.dealing.back(results, RIVER, street.known)[:, places].astype(np.int32)
+    names = pa.array([action.name for action in street.actions])
 
     def repeated(value: str | None) -> pa.Array:
-        return pa.repeat(pa.scalar(value, pa.string()), len(wins))
+        return pa.repeat(pa.scalar(value, pa.string()), len(boards))
 
-    return pa.table(
-        {
-            "hand": repeated(task.hand),
-            "dealer_card": repeated(Start(task.seen, 1).dealer_card),
-            "cards": repeated(cards_text(cards)),
-            "board": _board_names(sums.boards),
-            "weight": sums.copies.astype(np.int32),
-            "wins": wins,
-            "ties": deals - wins - sums.losses,
-            "losses": sums.losses,
-            "staked": np.full(len(wins), staked / stakes.ante),
-            **values,
-            "action": pc.if_else(lead > 0, actions[-1].name, actions[0].name),
-        }
-    )
+    position = {
+        "hand": repeated(task.hand),
+        "dealer_card": repeated(task.start.dealer_card),
+        "cards": repeated(cards_text(cards)),
+        "board": _board_names(boards),
+        "weight": copies.astype(np.int32),
+        "wins": wins,
+        "ties": deals - wins - losses,
+        "losses": losses,
+    }
+
+    def rows(staked: int) -> pa.Table:
+        total = totals(stakes)[task.street].index(staked)
+        values = play.values(task.street, total)[:, places] / (deals * stakes.ante)
+        return pa.table(
+            position
+            | {"staked": np.full(len(boards), staked / stakes.ante)}
+            | {f"value_{a.name}": own for a, own in zip(street.actions, values, strict=True)}
+            | {"action": names.take(play.decided[task.street].chosen[total, places])}
+        )
+
+    return pa.concat_tables(map(rows, _totals_to_list(play, task.street)))
+
+
+def _totals_to_list(play: Play, street: int) -> list[int]:
+    """Where earlier bets change no decision, only the best that plays on from before the flop."""
+    stakes = play.stakes
+    if not stakes.follows_the_lead:
+        return [staked for staked in totals(stakes)[street] if is_open(stakes, staked)]
+    ranked = np.argsort(-play.values(0, 0)[:, 0], kind="stable")
+    return [next(a.bet for n in ranked if (a := stakes.streets[0].actions[n]).name != FOLD)]
 
 
 def _board_names(boards: NDArray[np.uint8]) -> pa.Array:

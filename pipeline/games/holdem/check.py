@@ -6,31 +6,38 @@ from math import comb, isclose
 
 import polars as pl
 
+from kernels.holdem.stakes import FOLD, deals_after
 from pipeline.checks import require
 from pipeline.figures import Figure
-from pipeline.games.holdem.plan import STREETS, strategy_streets
+from pipeline.games.holdem.plan import strategy_streets
+from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.spec import Spec
-from pipeline.games.holdem.stakes import FOLD, Stakes
 
 
 def check(spec: Spec, summary: Mapping[str, Figure], tables: Callable[[str], pl.LazyFrame]) -> None:
-    stakes, seen = Stakes.of(spec.rules), spec.seen.dealer
+    stakes, seen, shown = spec.stakes, spec.seen.dealer, spec.stakes.streets[0].known
     preflop, outcomes = tables("preflop").collect(), tables("outcomes").collect()
-    starts = comb(52, 2) * 50**seen
-    deals = starts * comb(50 - seen, 2 - seen) * comb(48, 3) * 45 * 44 // stakes.orders
+    starts = comb(52, 2) * comb(50, seen) * comb(50 - seen, shown)
+    deals = starts * deals_after(seen, shown) // stakes.orders
     require(preflop["weight"].sum() == starts, f"the preflop weights add up to {starts:,}")
     require(outcomes["count"].sum() == deals, f"the outcomes add up to {deals:,} deals")
     require(bool((outcomes["count"] > 0).all()), "every outcome's count is positive")
 
     value = -Fraction(str(summary["house_edge"].exact))
     for table, weight, total in ((preflop, "weight", starts), (outcomes, "count", deals)):
-        won = sum(Fraction(exact) * n for exact, n in table.select("exact", weight).rows())
+        sums = table.group_by("exact").agg(pl.col(weight).sum())
+        won = sum(Fraction(exact) * n for exact, n in sums.rows())
         require(won == value * total, "the preflop values, outcomes and house edge agree")
 
-    for street in strategy_streets(spec):
+    for name in spec.strategies:
+        cost = tables("strategies").filter(strategy=name).collect()["cost"].item()
+        require(cost >= 0, "no simple strategy does better than the best play")
+
+    for n in strategy_streets(spec):
+        street = STREETS[n]
         boards = (
             tables(street)
-            .group_by("hand", "dealer_card")
+            .group_by("hand", "dealer_card", "staked")
             .agg(
                 boards=pl.col("weight").sum(),
                 fewest=pl.min_horizontal("wins", "ties", "losses").min(),
@@ -38,11 +45,13 @@ def check(spec: Spec, summary: Mapping[str, Figure], tables: Callable[[str], pl.
             )
             .collect(engine="streaming")
         )
-        count = comb(50 - seen, STREETS[street])
+        count = comb(50 - seen, stakes.streets[n].known)
         require(bool((boards["boards"] == count).all()), f"each hand has {count:,} {street}s")
         require(bool((boards["fewest"] >= 0).all()), f"no count on the {street} is negative")
-        if street == "flop":
-            playing = pl.max_horizontal(f"value_{a.name}" for a in stakes.preflop if a.name != FOLD)
+        if street == "flop" and stakes.follows_the_lead:
+            playing = pl.max_horizontal(
+                f"value_{a.name}" for a in stakes.streets[0].actions if a.name != FOLD
+            )
             both = boards.join(preflop, ["hand", "dealer_card"], nulls_equal=True)
             pairs = both.select(pl.col("won") / count, playing).rows()
             agree = all(isclose(*pair, rel_tol=1e-9, abs_tol=1e-6) for pair in pairs)

@@ -1,10 +1,14 @@
-"""Starting hands and seen dealer cards, up to swapping suits."""
+"""Starting hands, seen cards and boards, up to swapping suits."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kernels.deck import RANKS, SUITS
-from pipeline.notation.cards import CARD_NAMES, RANK_LETTERS
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.deck import CARDS, RANKS, SUITS, distinct_deals, ranks_by_suit
+from pipeline.notation.cards import RANK_LETTERS, cards_text
 
 
 class Hand(NamedTuple):
@@ -13,14 +17,14 @@ class Hand(NamedTuple):
 
 
 class Start(NamedTuple):
-    """What the player knows at the first decision."""
+    """The dealer's seen cards, the higher first."""
 
-    seen: int | None
-    copies: int  # of the hand and the seen card together
+    dealer: tuple[int, ...]
+    copies: int  # of the hand and those cards together
 
     @property
     def dealer_card(self) -> str | None:
-        return None if self.seen is None else CARD_NAMES[self.seen]
+        return cards_text(self.dealer) or None
 
 
 @cache
@@ -36,28 +40,43 @@ def hands() -> dict[str, Hand]:
     return found
 
 
-def starts(hand: Hand, dealer_seen: bool) -> list[Start]:
-    if not dealer_seen:
-        return [Start(None, hand.copies)]
-    first, second = hand.cards
-    if first % SUITS == second % SUITS:
-        suits = {0: 1, 1: 3}
-    elif first // SUITS == second // SUITS:
-        suits = {0: 2, 2: 2}
-    else:
-        suits = {0: 1, 1: 1, 2: 2}
-    return [
-        Start(card, hand.copies * copies)
-        for rank in reversed(range(RANKS))
-        for suit, copies in suits.items()
-        if (card := SUITS * rank + suit) not in hand.cards
+@cache
+def starts(hand: Hand, dealer_seen: int) -> list[Start]:
+    """From the highest ranks down, so that neighbours share their rank view."""
+    deals, copies = distinct_cards(dealer_seen, hand.cards, ())
+    found = [
+        Start(tuple(sorted(cards, key=lambda card: -(card // SUITS))), hand.copies * count)
+        for cards, count in zip(deals.tolist(), copies.tolist(), strict=True)
     ]
+    return sorted(found, key=lambda one: ([-(card // SUITS) for card in one.dealer], one.dealer))
 
 
-def shared_suit(hand: Hand, seen: int | None) -> str | None:
-    """Which of the player's cards have the seen card's suit."""
-    if seen is None:
+def distinct_cards(
+    size: int, hand: Sequence[int], dealer: Sequence[int]
+) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """[class, card] of those that can still be dealt; and how many each class stands for."""
+    roles = list(zip(ranks_by_suit(hand), ranks_by_suit(dealer), strict=True))
+    deals, copies = _distinct_deals(size, tuple(map(roles.index, roles)))
+    is_known = np.zeros(CARDS, bool)
+    is_known[[*hand, *dealer]] = True
+    possible = ~is_known[deals].any(axis=1)
+    return deals[possible], copies[possible]
+
+
+@lru_cache(maxsize=32)
+def _distinct_deals(
+    size: int, roles: tuple[int, ...]
+) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    return (
+        distinct_deals(size, roles) if size else (np.zeros((1, 0), np.uint8), np.ones(1, np.uint8))
+    )
+
+
+def shared_suit(hand: Hand, dealer: Sequence[int]) -> str | None:
+    """Which of the player's cards have the suit of the dealer's one seen card."""
+    if len(dealer) != 1:
         return None
+    (seen,) = dealer
     high, low = (card % SUITS == seen % SUITS for card in hand.cards)
     if high == low:
         return "both" if high else "neither"

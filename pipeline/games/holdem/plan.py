@@ -1,63 +1,129 @@
-"""One shard for each starting hand, and on request one for each start's flops or turns."""
+"""One shard for each starting hand; and more for whatever else the config asks."""
 
 from dataclasses import dataclass
 from math import comb
 
-from kernels.holdem import FLOP, TURN
-from pipeline.game import Plan, Shard, Stage
-from pipeline.games.holdem.classes import hands, starts
-from pipeline.games.holdem.spec import Spec
-from pipeline.games.holdem.stakes import Stakes
+import numpy as np
 
-STREETS = {"flop": FLOP, "turn": TURN}
+from kernels.holdem.stakes import Stakes, totals
+from pipeline.errors import InputError
+from pipeline.game import Plan, Shard, Stage
+from pipeline.games.holdem.classes import Start, hands, starts
+from pipeline.games.holdem.rules import STREETS
+from pipeline.games.holdem.side_bets import CARDS_COUNTED
+from pipeline.games.holdem.spec import Spec
+from pipeline.games.holdem.strategies import Conditions
 
 _WORKER_BYTES = 350_000_000
-_BYTES_A_START = 4_000
+_BYTES_A_TOTAL = 12_000_000  # if real turns are visited
+_BYTES_A_START = 100  # for each first action
 _BYTES_A_BOARD = 24  # in its shard, and again in the table
 _BOARDS_A_START = 6_000  # cost as much to write as one start does to solve
+_MOST_TABLE_SHARDS = 20_000
 
 
 @dataclass(frozen=True)
 class CountOutcomes:
     hand: str
-    dealer_seen: bool
+    dealer_seen: int
     stakes: Stakes
+    decisions: bool = False
+    conditions: Conditions | None = None
+
+
+@dataclass(frozen=True)
+class CountStrengths:
+    cards: int
+
+
+@dataclass(frozen=True)
+class Simulate:
+    hand: str
+    dealer_seen: int
+    shown: int | None
+    rules: str  # as JSON
+    deals: int
+    seed: int
 
 
 @dataclass(frozen=True)
 class ListBoards:
     hand: str
-    seen: int | None
-    street: str
+    start: Start
+    street: int
     stakes: Stakes
 
 
 def plan(spec: Spec) -> Plan:
-    stakes, dealer_seen = Stakes.of(spec.rules), bool(spec.seen.dealer)
-    counting = [
-        Shard(name, CountOutcomes(name, dealer_seen, stakes), work=len(starts(hand, dealer_seen)))
+    counting = hand_shards(spec)
+    rows = sum(shard.work for shard in counting) * (50 if spec.stakes.shows_a_card else 1)
+    disk = 2e6 + _BYTES_A_START * rows * len(spec.stakes.streets[0].actions)
+    for name in spec.strategies:
+        counting += hand_shards(spec, name)
+    for on in sorted({bet.on for bet in spec.side_bets.values()} & set(CARDS_COUNTED)):
+        counting.append(Shard(strengths_name(on), CountStrengths(CARDS_COUNTED[on])))
+    stages = [Stage("hands", counting)]
+    if spec.simulation:
+        stages.append(Stage("simulation", simulation_shards(spec)))
+    for street in strategy_streets(spec):
+        stages.append(Stage(STREETS[street], board_shards(spec, street)))
+        disk += _BYTES_A_BOARD * _BOARDS_A_START * sum(shard.work for shard in stages[-1].shards)
+    return Plan(stages, _WORKER_BYTES + _BYTES_A_TOTAL * len(totals(spec.stakes)[-1]), int(disk))
+
+
+def hand_shards(spec: Spec, strategy: str | None = None) -> list[Shard]:
+    seen, conditions = spec.seen.dealer, None if strategy is None else spec.conditions[strategy]
+    return [
+        Shard(
+            name if strategy is None else f"{name} by {strategy}",
+            CountOutcomes(
+                name, seen, spec.stakes, spec.wants_decisions and not conditions, conditions
+            ),
+            work=len(starts(hand, seen)),
+        )
         for name, hand in hands().items()
     ]
-    stages = [Stage("hands", counting)]
-    disk = _BYTES_A_START * sum(shard.work for shard in counting)
-    for street in strategy_streets(spec):
-        stages.append(Stage(street, board_shards(spec, street)))
-        disk += _BYTES_A_BOARD * _BOARDS_A_START * sum(shard.work for shard in stages[-1].shards)
-    return Plan(stages, _WORKER_BYTES, int(disk))
 
 
-def strategy_streets(spec: Spec) -> list[str]:
-    return [street for street in STREETS if street in spec.output.strategy]
+def strengths_name(on: str) -> str:
+    return f"side bets, {on}"
 
 
-def board_shards(spec: Spec, street: str) -> list[Shard]:
-    stakes, shards = Stakes.of(spec.rules), []
-    for name, hand in hands().items():
-        if name in (spec.output.hands or hands()):
-            for start in starts(hand, bool(spec.seen.dealer)):
-                # A start with more copies has less symmetry left for the board.
-                boards = comb(50, STREETS[street]) * start.copies / 24
-                label = " ".join(filter(None, [street, name, start.dealer_card]))
-                task = ListBoards(name, start.seen, street, stakes)
-                shards.append(Shard(label, task, work=boards / _BOARDS_A_START))
+def simulation_shards(spec: Spec) -> list[Shard]:
+    assert spec.simulation
+    seen, rules, seed = spec.seen, spec.rules.model_dump_json(), spec.simulation.seed
+    chances = [hand.copies / comb(52, 2) for hand in hands().values()]
+    deals = np.random.default_rng(seed).multinomial(spec.simulation.deals, chances).tolist()
+    return [
+        Shard(
+            f"simulate {name}",
+            Simulate(name, seen.dealer, seen.shown, rules, count, seed),
+            work=min(count, comb(50, seen.dealer)),
+        )
+        for name, count in zip(hands(), deals, strict=True)
+        if count
+    ]
+
+
+def strategy_streets(spec: Spec) -> list[int]:
+    return [n for n, street in enumerate(STREETS) if street in spec.output.strategy]
+
+
+def board_shards(spec: Spec, street: int) -> list[Shard]:
+    stakes, shards = spec.stakes, []
+    wanted = {
+        name: hand for name, hand in hands().items() if name in (spec.output.hands or hands())
+    }
+    if sum(len(starts(hand, spec.seen.dealer)) for hand in wanted.values()) > _MOST_TABLE_SHARDS:
+        raise InputError(
+            f"a strategy table has up to {_MOST_TABLE_SHARDS:,} starts; set output.hands"
+        )
+    tables = 1 if stakes.follows_the_lead or stakes.single_bet else len(totals(stakes)[street])
+    for name, hand in wanted.items():
+        for start in starts(hand, spec.seen.dealer):
+            # A start with more copies has less symmetry left for the board.
+            boards = tables * comb(50, stakes.streets[street].known) * start.copies / 24
+            label = " ".join(filter(None, [STREETS[street], name, start.dealer_card]))
+            task = ListBoards(name, start, street, stakes)
+            shards.append(Shard(label, task, work=boards / _BOARDS_A_START))
     return shards

@@ -1,48 +1,86 @@
-"""A shard's rows."""
+"""A shard's rows. A hand's shard is one row, with a flat array in each cell."""
+
+from collections import defaultdict
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from kernels.holdem.deals import count_deals
+from kernels.holdem.cells import Integers
+from kernels.holdem.deals import play_by_lead
+from kernels.holdem.decisions import Tallies, no_tallies, tally_leads, tally_play
+from kernels.holdem.play import Counted, Play
+from kernels.holdem.side_bets import strength_counts
+from kernels.holdem.stakes import FOLD, Stakes
 from pipeline.games.holdem.boards import list_boards
-from pipeline.games.holdem.classes import hands, starts
-from pipeline.games.holdem.payoffs import later_bets, nets
-from pipeline.games.holdem.plan import CountOutcomes, ListBoards
-from pipeline.notation.cards import CARD_NAMES
-from pipeline.notation.categories import CATEGORY_NAMES
+from pipeline.games.holdem.classes import distinct_cards, hands, starts
+from pipeline.games.holdem.plan import CountOutcomes, CountStrengths, ListBoards, Simulate
+from pipeline.games.holdem.simulation import simulate
 from pipeline.store.reader import ShardReader
 
-_CARDS = pa.array(CARD_NAMES)
-_CATEGORIES = pa.array(CATEGORY_NAMES)
-_RESULTS = pa.array(["win", "tie", "lose"])
+Task = CountOutcomes | CountStrengths | Simulate | ListBoards
 
 
-def solve(task: CountOutcomes | ListBoards, inputs: ShardReader) -> pa.Table:
-    return _count_outcomes(task) if isinstance(task, CountOutcomes) else list_boards(task)
-
-
-def _count_outcomes(task: CountOutcomes) -> pa.Table:
-    """Each start's deals by outcome, for a player who checks before the flop and then plays best.
-
-    No later decision depends on the first bet, so every preflop action's outcomes follow from
-    these. With a dealer card seen the hand is also counted without it, to compare the two games.
-    """
-    hand, stakes = hands()[task.hand], task.stakes
-    seen = [None, *(start.seen for start in starts(hand, True))] if task.dealer_seen else [None]
-    deals = np.array([count_deals(hand.cards, card) for card in seen])
-
-    # Lines that stake the same are merged first: only their sum divides by `orders`.
-    bets, line_bets = np.unique(later_bets(stakes), return_inverse=True)
-    merged = np.stack([deals[:, line_bets == n].sum(axis=1) for n in range(len(bets))], axis=1)
-    found = start, bet, category, result = np.nonzero(merged)
+def solve(task: Task, inputs: ShardReader) -> pa.Table:
+    match task:
+        case CountStrengths():
+            return pa.table({"hands": strength_counts(task.cards)})
+        case Simulate():
+            return simulate(task)
+        case ListBoards():
+            return list_boards(task)
+    cells = _by_strategy(task) if task.conditions else _count_outcomes(task)
     return pa.table(
-        {
-            "hand": pa.repeat(task.hand, len(start)),
-            "dealer_card": _CARDS.take(pa.array(seen, pa.int8())).take(start),
-            "category": _CATEGORIES.take(category),
-            "result": _RESULTS.take(result),
-            "staked": bets[bet],
-            "net": nets(stakes, bets)[bet, category, result],
-            "deals": merged[found] // stakes.orders,
-        }
+        {name: pa.ListArray.from_arrays([0, one.size], one.ravel()) for name, one in cells.items()}
     )
+
+
+def _count_outcomes(task: CountOutcomes) -> dict[str, Any]:
+    """With cards seen, the hand is also valued without them, to compare the two games."""
+    hand, every = hands()[task.hand].cards, starts(hands()[task.hand], task.dealer_seen)
+    values, sums = [], defaultdict[str, Any](int)
+    for dealer, copies in every:
+        own, counted, tally = _play(task.stakes, hand, dealer, decisions=task.decisions)
+        values.append(own)
+        sums["showdowns"] += copies * counted.showdowns
+        sums["folds"] += copies * counted.folds
+        if tally is not None:
+            sums["tallies"] += copies * tally
+    cells = sums | {"values": np.concatenate(values)}
+    if task.dealer_seen or task.stakes.shows_a_card:
+        cells["unseen"] = _play(task.stakes.with_nothing_shown(), hand, (), decisions=False)[0]
+    return cells
+
+
+def _play(
+    stakes: Stakes, hand: tuple[int, int], dealer: tuple[int, ...], *, decisions: bool
+) -> tuple[Integers, Counted, Tallies | None]:
+    """The values are [class of shown cards, first action]."""
+    if stakes.follows_the_lead and len(dealer) < 2 and not (decisions and dealer):
+        values, counted = play_by_lead(stakes, hand, next(iter(dealer), None))
+        if not decisions:
+            return values[None], counted, None
+        folds = stakes.streets[0].actions[values.argmax()].name == FOLD
+        return values[None], counted, no_tallies(stakes) if folds else tally_leads(stakes, hand)
+    play = Play(stakes, hand, dealer)
+    counted = play.count()
+    values = play.values(0, 0).T[_shown_places(play)]
+    return values, counted, tally_play(play, counted) if decisions else None
+
+
+def _by_strategy(task: CountOutcomes) -> dict[str, Any]:
+    from pipeline.games.holdem.policy import policy_of
+
+    assert task.conditions
+    hand, values = hands()[task.hand], []
+    policy = policy_of(task.conditions, task.stakes, task.hand)
+    for start in starts(hand, task.dealer_seen):
+        play = Play(task.stakes, hand.cards, start.dealer, policy)
+        values.append(np.choose(play.decided[0].chosen[0], play.values(0, 0))[_shown_places(play)])
+    return {"values": np.concatenate(values)}
+
+
+def _shown_places(play: Play) -> Integers:
+    start = play.dealing.start
+    cards, _ = distinct_cards(play.stakes.streets[0].known, start.hand, start.dealer)
+    return play.dealing.places(cards)

@@ -1,115 +1,50 @@
 """The keys of a hold'em config, and the options of `advise`."""
 
 import re
-from collections.abc import Mapping
-from fractions import Fraction
-from math import lcm
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from kernels.holdem import FLOP, RIVER, TURN
+from kernels.holdem.stakes import Stakes
 from pipeline.config.fields import Amount, Cards
-from pipeline.config.section import OneOrMore, Section, Whole, Word, known_keys
+from pipeline.config.section import OneOrMore, Section, SectionError, Whole, Word
 from pipeline.errors import InputError
-from pipeline.notation.amounts import MAX_DENOMINATOR
+from pipeline.games.holdem.rules import Rules
+from pipeline.games.holdem.side_bets import SideBet
+from pipeline.games.holdem.stakes import stakes_of
+from pipeline.games.holdem.strategies import Conditions, Strategy
 from pipeline.notation.cards import RANK_LETTERS, require_distinct
-from pipeline.notation.categories import CATEGORY_NAMES, category_name
 
-MAX_BET_SIZES = 8
+BOARD_CARDS = {"flop": FLOP, "turn": TURN, "river": RIVER}
+MAX_SIMULATED = 20_000_000
 
-
-def _unsupported(*harmless: object) -> BeforeValidator:
-    """For a key of the wider family of games: only values that change nothing are accepted."""
-
-    def refuse(value: object) -> None:
-        if isinstance(value, str):
-            value = category_name(value)
-        if value is not None and value not in harmless:
-            raise InputError("this rule is not supported yet")
-
-    return BeforeValidator(refuse)
-
-
-def _by_category(table: object) -> object:
-    if not isinstance(table, dict):
-        return table
-    spelled = known_keys(table, CATEGORY_NAMES, category_name)
-    return {category: spelled[category] for category in CATEGORY_NAMES if category in spelled}
-
-
-Paytable = Annotated[dict[str, Amount], BeforeValidator(_by_category)]
-_EVEN_MONEY = {"high_card": Fraction(1)}
-
-
-class Decision(Section):
-    bet: Annotated[tuple[Amount, ...], OneOrMore, Field(min_length=1, max_length=MAX_BET_SIZES)]
-    otherwise: Annotated[Literal["check", "fold"], Word]
-
-    @field_validator("bet")
-    @classmethod
-    def _ascending(cls, sizes: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
-        if 0 in sizes:
-            raise InputError("a bet must be more than 0")
-        return tuple(sorted(set(sizes)))
-
-
-class LaterDecision(Decision):
-    @field_validator("otherwise")
-    @classmethod
-    def _checks(cls, otherwise: str) -> str:
-        if otherwise == "fold":
-            raise InputError("folding after the flop is not supported yet")
-        return otherwise
-
-
-class Ante(Section):
-    pays: Paytable = _EVEN_MONEY
-    bad_beat: Annotated[None, _unsupported({})] = None
-    unqualified: Annotated[None, _unsupported("play")] = None
-
-
-class Play(Ante):
-    @field_validator("pays")
-    @classmethod
-    def _even_money(cls, pays: Mapping[str, Fraction]) -> Mapping[str, Fraction]:
-        if "high_card" not in pays or set(pays.values()) != {1}:
-            raise InputError("play bets at other odds than even money are not supported yet")
-        return pays
-
-
-class Rules(Section):
-    preflop: Decision | None = None
-    flop: LaterDecision | None = None
-    turn: LaterDecision | None = None
-    river: Annotated[None, _unsupported()] = None
-    single_bet: Annotated[None, _unsupported(False)] = None
-    dealer_qualifies: Annotated[None, _unsupported("high_card")] = None
-    ante: Ante = Ante()
-    blind: Annotated[None, _unsupported()] = None
-    play: Play = Play()
-
-    def unit(self) -> int:
-        """How many chips make an ante, if every amount is to be whole chips."""
-        bets = [size for d in (self.preflop, self.flop, self.turn) if d for size in d.bet]
-        return lcm(*(amount.denominator for amount in (*bets, *self.ante.pays.values())))
-
-    @model_validator(mode="after")
-    def _fits_integers(self) -> Self:
-        if self.unit() > MAX_DENOMINATOR**2:
-            raise InputError(f"the amounts' common denominator is past {MAX_DENOMINATOR**2:,}")
-        return self
+LaterStreets = Annotated[tuple[Annotated[Literal["flop", "turn", "river"], Word], ...], OneOrMore]
 
 
 class Seen(Section):
     dealer: Annotated[Whole, Field(ge=0, le=2)] = 0
-    board: Annotated[None, _unsupported([])] = None
+    board: LaterStreets = ()
 
-    @field_validator("dealer")
-    @classmethod
-    def _not_both(cls, dealer: int) -> int:
-        if dealer == 2:
-            raise InputError("seeing both of the dealer's cards is not supported yet")
-        return dealer
+    @model_validator(mode="after")
+    def _one_board_card(self) -> Self:
+        if len(self.board) > 1:
+            raise SectionError(("board",), f"one board card can be seen, not {len(self.board)}")
+        return self
+
+    @property
+    def shown(self) -> int | None:
+        return BOARD_CARDS[self.board[0]] if self.board else None
+
+    @property
+    def anything(self) -> bool:
+        return bool(self.dealer or self.board)
+
+
+class Simulation(Section):
+    deals: Annotated[Whole, Field(ge=1000, le=MAX_SIMULATED)] = 1_000_000
+    seed: Annotated[Whole, Field(ge=0)] = 0
 
 
 def _hand_name(typed: str) -> str:
@@ -122,7 +57,8 @@ def _hand_name(typed: str) -> str:
 
 
 class Output(Section):
-    strategy: Annotated[tuple[Annotated[Literal["flop", "turn"], Word], ...], OneOrMore] = ()
+    decisions: bool | None = None  # by default, if no card is seen
+    strategy: LaterStreets = ()
     hands: Annotated[tuple[Annotated[str, AfterValidator(_hand_name)], ...], OneOrMore] = ()
 
     @model_validator(mode="after")
@@ -135,10 +71,34 @@ class Output(Section):
 class Spec(Section):
     rules: Rules
     seen: Seen = Seen()
+    side_bets: Annotated[dict[str, SideBet], Field(max_length=50)] = Field(default_factory=dict)
+    strategies: Annotated[dict[str, Strategy], Field(max_length=50)] = Field(default_factory=dict)
+    simulation: Simulation | None = None
     output: Output = Output()
 
+    @cached_property
+    def stakes(self) -> Stakes:
+        return stakes_of(self.rules, self.seen.shown)
+
+    @cached_property
+    def conditions(self) -> dict[str, Conditions]:
+        found = {}
+        for name, strategy in self.strategies.items():
+            try:
+                found[name] = strategy.conditions(self.stakes)
+            except SectionError as error:
+                raise SectionError(("strategies", name, *error.path), error.cause) from None
+        return found
+
+    @property
+    def wants_decisions(self) -> bool:
+        wanted = not self.seen.anything if self.output.decisions is None else self.output.decisions
+        return wanted and any(self.rules.decisions()[1:])
+
     @model_validator(mode="after")
-    def _strategies_exist(self) -> Self:
+    def _fits_together(self) -> Self:
+        assert self.stakes
+        assert self.conditions is not None
         for street in self.output.strategy:
             if getattr(self.rules, street) is None:
                 raise InputError(f"output.strategy asks for the {street}, which has no decision")
@@ -148,7 +108,8 @@ class Spec(Section):
 class Position(Section):
     hand: Cards = Field(description="your two cards")
     board: Cards = Field((), description="three to five cards, the flop first")
-    dealer: Cards = Field((), description="a dealer's card that you have seen")
+    dealer: Cards = Field((), description="the dealer's cards that you have seen")
+    shown: Cards = Field((), description="a board card seen early, if its street is still to come")
     staked: Amount | None = Field(None, description="your play bets so far")
 
     @model_validator(mode="after")
@@ -157,9 +118,14 @@ class Position(Section):
             raise InputError(f"--hand needs 2 cards, not {len(self.hand)}")
         if len(self.board) not in (0, 3, 4, 5):
             raise InputError(f"--board needs 3, 4 or 5 cards, not {len(self.board)}")
-        if len(self.dealer) > 1:
-            raise InputError(f"--dealer takes 1 card, not {len(self.dealer)}")
-        require_distinct({"--hand": self.hand, "--board": self.board, "--dealer": self.dealer})
+        if len(self.dealer) > 2:
+            raise InputError(f"--dealer takes 1 or 2 cards, not {len(self.dealer)}")
+        if len(self.shown) > 1:
+            raise InputError(f"--shown takes 1 card, not {len(self.shown)}")
+        early = () if set(self.shown) <= set(self.board) else self.shown
+        require_distinct(
+            {"--hand": self.hand, "--board": self.board, "--dealer": self.dealer, "--shown": early}
+        )
         if self.staked and not self.board:
             raise InputError("--staked needs --board: nothing is staked before the first decision")
         return self

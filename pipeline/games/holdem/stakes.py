@@ -1,45 +1,79 @@
-"""The rules in whole chips: all that a shard needs to know of them."""
+"""From a config's rules to whole chips, refusing those that the kernels cannot count."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Self
+from math import lcm
 
-from pipeline.games.holdem.spec import Decision, Rules
+import numpy as np
+
+from kernels.holdem.stakes import CHECK, Action, Payoffs, Stakes, Street, known_cards, totals
+from pipeline.errors import InputError
+from pipeline.games.holdem.rules import Decision, Rules, Wager, least_strength
 from pipeline.notation.amounts import amount_text
 from pipeline.notation.categories import CATEGORY_NAMES
 
-FOLD, CHECK = "fold", "check"
+MAX_TOTALS = 64  # of play bets, on one street
+MAX_CHIPS = 50_000_000  # a start has up to 1.3e11 deals, and their sum must fit 64 bits
+
+Odds = list[Sequence[Fraction]]  # [category, outcome]
 
 
-@dataclass(frozen=True)
-class Action:
-    name: str
-    bet: int
+def stakes_of(rules: Rules, shown: int | None) -> Stakes:
+    """`shown` is the street, as its number of board cards, of a card that is seen early."""
+    forced = [_odds(wager) for wager in (rules.ante, rules.blind) if wager]
+    together: Odds = np.sum(forced, axis=0).tolist()
+    play, sizes = _odds(rules.play), [size for one in rules.decisions() if one for size in one.bet]
+    play_unit = _denominator(play)
+    ante = lcm(_denominator(together), play_unit * _denominator([sizes]))
+
+    most_bet = sum(one.bet[-1] for one in rules.decisions() if one)
+    largest = max(len(forced), _most(together)) + most_bet * max(1, _most(play))
+    if largest * ante > MAX_CHIPS:
+        raise InputError(
+            f"the counts would overflow: a hand can win or lose {float(largest):,.0f} antes, in "
+            f"steps of 1/{ante:,}, and the limit is {MAX_CHIPS:,} steps"
+        )
+    actions = (_actions(decision, ante) for decision in rules.decisions())
+    stakes = Stakes(
+        ante,
+        ante * len(forced),
+        _whole(together, ante),
+        _whole(play, play_unit),
+        play_unit,
+        least_strength(rules.dealer_qualifies or "high_card"),
+        rules.single_bet,
+        tuple(map(Street, known_cards(shown), actions)),
+    )
+    if (count := max(map(len, totals(stakes)))) > MAX_TOTALS:
+        raise InputError(f"the bet sizes make {count} different totals; the limit is {MAX_TOTALS}")
+    return stakes
 
 
-@dataclass(frozen=True)
-class Stakes:
-    ante: int
-    ante_pays: tuple[int, ...]  # by category, on a win
-    # Each street's actions, smallest stake first. Without a decision there is only a check.
-    preflop: tuple[Action, ...]
-    flop: tuple[Action, ...]
-    turn: tuple[Action, ...]
+def _odds(wager: Wager) -> Odds:
+    rows: Odds = []
+    for won, lost in zip(_upward(wager.pays, 0), _upward(wager.bad_beat, -1), strict=True):
+        usual = (won, Fraction(0), lost)
+        instead = {"play": usual, "push": (Fraction(0),) * 3, "win": (won,) * 3}
+        rows.append(usual + instead[wager.unqualified])
+    return rows
 
-    @classmethod
-    def of(cls, rules: Rules) -> Self:
-        ante, odds, pays = rules.unit(), Fraction(0), []
-        for category in CATEGORY_NAMES:
-            odds = rules.ante.pays.get(category, odds)
-            pays.append(int(odds * ante))
-        streets = (_actions(street, ante) for street in (rules.preflop, rules.flop, rules.turn))
-        return cls(ante, tuple(pays), *streets)
 
-    @property
-    def orders(self) -> int:
-        """How many of the kernel's deals are one, because no decision parts some board cards."""
-        flop, turn = len(self.flop) > 1, len(self.turn) > 1
-        return {(True, True): 1, (True, False): 2, (False, True): 4, (False, False): 20}[flop, turn]
+def _upward(paytable: Mapping[str, Fraction], below: int) -> Iterator[Fraction]:
+    odds = Fraction(below)
+    for category in CATEGORY_NAMES:
+        yield (odds := paytable.get(category, odds))
+
+
+def _most(odds: Odds) -> Fraction:
+    return max(one for row in odds for one in row)
+
+
+def _denominator(odds: Odds) -> int:
+    return lcm(*(one.denominator for row in odds for one in row))
+
+
+def _whole(odds: Odds, unit: int) -> Payoffs:
+    return tuple(tuple(int(one * unit) for one in row) for row in odds)
 
 
 def _actions(decision: Decision | None, ante: int) -> tuple[Action, ...]:

@@ -1,82 +1,121 @@
-"""An independent solver: it visits every deal and tries every action, with no use of leads."""
+"""An independent solver: it visits every deal and tries every sequence of actions."""
 
-from fractions import Fraction
+from functools import cache
+from itertools import product
 from math import comb
 
 import numba
 import numpy as np
 
-from kernels.deck import CARD_BIT, card_set
+from kernels.deck import CARD_BIT, card_set, combinations
 from kernels.evaluator import strength
+from pipeline.notation.cards import RANK_LETTERS, parse_cards
+from pipeline.notation.categories import CATEGORY_NAMES
 
+STREETS = {"preflop": 0, "flop": 3, "turn": 4, "river": 5}
 CHOOSE = np.array([[comb(n, k) for k in range(6)] for n in range(52)])
 
 
-def value_of_playing(hand, seen, *, ante, pays, preflop, flop, turn):
-    """In antes. Amounts are whole chips; `flop` and `turn` list every stake allowed, with 0."""
-    deck = np.array([CARD_BIT[card] for card in range(52) if card not in (*hand, seen)])
-    rivers = showdowns(deck, card_set(hand), 0 if seen is None else CARD_BIT[seen])
-    won = play(len(deck), rivers, ante, np.array(pays), preflop, np.array(flop), np.array(turn))
-    holdings = comb(len(deck) - 5, 2 if seen is None else 1)
-    return Fraction(won, comb(len(deck), 5) * 20 * holdings * ante)
+class Solver:
+    """Values in antes, for every set of known board cards. `rules` is a config's, once read."""
+
+    def __init__(self, rules, hand, dealer="", shown=None):
+        self.rules, self.shown = rules, STREETS.get(shown, 0)
+        hand, dealer, least = parse_cards(hand), parse_cards(dealer), rules.dealer_qualifies
+        self.deck = [card for card in range(52) if card not in (*hand, *dealer)]
+        pair = RANK_LETTERS.index(least[0]) if least and least not in CATEGORY_NAMES else -1
+        category = 1 if pair >= 0 else CATEGORY_NAMES.index(least or "high_card")
+        bits = CARD_BIT[self.deck]
+        boards = sum(bits[column] for column in combinations(len(bits), 5).T)
+        self.categories, counts = showdowns(
+            boards, bits, card_set(hand), card_set(dealer), 2 - len(dealer), category, pair
+        )
+        self.chances = counts / counts[0].sum()
+        self.showdown, self.actions = cache(self._showdown), cache(self._actions)
+
+    def at(self, street, board="", staked=0):
+        """Each action's value, the smallest stake first."""
+        cards = sorted(map(self.deck.index, parse_cards(board)))
+        place = sum(comb(card, n) for n, card in enumerate(cards, 1))
+        return [values[place] for values in self.actions(street, staked)]
+
+    def known(self, street):
+        return STREETS[street] + (STREETS[street] < self.shown)
+
+    def _actions(self, street, staked):
+        decision, known = getattr(self.rules, street), self.known(street)
+        if decision is None or (self.rules.single_bet and staked):
+            return [self.after(street, staked)]
+        fold = np.full(comb(len(self.deck), known), -1.0 - bool(self.rules.blind) - float(staked))
+        passive = fold if decision.otherwise == "fold" else self.after(street, staked)
+        return [passive, *(self.after(street, staked + size) for size in decision.bet)]
+
+    def after(self, street, staked):
+        if street == "river":
+            return self.showdown(staked)
+        later = list(STREETS)[list(STREETS).index(street) + 1]
+        values = np.max(self.actions(later, staked), axis=0)
+        for size in range(self.known(later), self.known(street), -1):
+            sets = combinations(len(self.deck), size)
+            values = mean_by_subset(values, sets, comb(len(self.deck), size - 1))
+        return values
+
+    def _showdown(self, staked):
+        wagers = [(self.rules.ante, 1), (self.rules.blind, 1), (self.rules.play, staked)]
+        nets = [
+            [
+                float(sum(size * odds(wager, category, *case) for wager, size in wagers if wager))
+                for case in product((True, False), ("win", "tie", "lose"))
+            ]
+            for category in range(10)
+        ]
+        return np.einsum("ij,ij->i", np.array(nets)[self.categories], self.chances)
+
+
+def odds(wager, category, qualified, result):
+    if not qualified:
+        result = {"play": result, "push": "tie", "win": "win"}[wager.unqualified]
+    paytable, found = {"win": (wager.pays, 0), "tie": ({}, 0), "lose": (wager.bad_beat, -1)}[result]
+    for name in CATEGORY_NAMES[: category + 1]:
+        found = paytable.get(name, found)
+    return found
 
 
 @numba.njit
-def showdowns(deck, hand, seen):
-    rivers = np.zeros((CHOOSE[len(deck), 5], 3), np.int64)  # category, wins, losses
-    row = 0
-    for e in range(len(deck)):
-        for d in range(e):
-            for c in range(d):
-                for b in range(c):
-                    for a in range(b):
-                        board = deck[a] | deck[b] | deck[c] | deck[d] | deck[e]
-                        mine = strength(board | hand)
-                        rivers[row, 0] = mine >> 12
-                        for first in range(len(deck)):
-                            for second in range(1 if seen else first):
-                                holding = deck[first] | (seen or deck[second])
-                                if not holding & board:
-                                    theirs = strength(board | holding)
-                                    rivers[row, 1] += mine > theirs
-                                    rivers[row, 2] += mine < theirs
-                        row += 1
-    return rivers
+def showdowns(boards, deck, hand, seen, hidden, least_category, least_pair):
+    categories, counts = np.zeros(len(boards), np.int64), np.zeros((len(boards), 6), np.int16)
+    for row, board in enumerate(boards):
+        mine = strength(board | hand)
+        categories[row] = mine >> 12
+        for first in range(len(deck) if hidden else 1):
+            for second in range(first if hidden == 2 else 1):
+                cards = seen | deck[first] * (hidden > 0) | deck[second] * (hidden > 1)
+                if cards & board:
+                    continue
+                theirs = strength(cards | board)
+                weak = theirs >> 12 < least_category
+                if least_pair >= 0 and theirs >> 12 == 1:
+                    weak = paired_rank(cards | board) < least_pair
+                counts[row, 3 * weak + (mine <= theirs) + (mine < theirs)] += 1
+    return categories, counts
 
 
 @numba.njit
-def row_of(a, b, c, d, e):
-    c, d = min(c, d), max(c, d)
-    b, c = min(b, c), max(b, c)
-    a, b = min(a, b), max(a, b)
-    d, e = min(d, e), max(d, e)
-    c, d = min(c, d), max(c, d)
-    b, c = min(b, c), max(b, c)
-    a, b = min(a, b), max(a, b)
-    return a + CHOOSE[b, 2] + CHOOSE[c, 3] + CHOOSE[d, 4] + CHOOSE[e, 5]
+def paired_rank(cards):
+    for rank in range(13):
+        held = cards >> rank & 0x0001_0001_0001_0001
+        if held & (held - 1):
+            return rank
+    return -1
 
 
 @numba.njit
-def play(cards, rivers, ante, pays, preflop, flop_bets, turn_bets):
-    total = 0
-    on_flop = np.zeros(len(flop_bets), np.int64)
-    on_turn = np.zeros((len(flop_bets), len(turn_bets)), np.int64)
-    for c in range(cards):
-        for b in range(c):
-            for a in range(b):
-                on_flop[:] = 0
-                for turn in range(cards):
-                    on_turn[:] = 0
-                    for river in range(cards):
-                        if turn in (a, b, c) or river in (a, b, c, turn):
-                            continue
-                        category, wins, losses = rivers[row_of(a, b, c, turn, river)]
-                        for f in range(len(flop_bets)):
-                            for t in range(len(turn_bets)):
-                                staked = preflop + flop_bets[f] + turn_bets[t]
-                                on_turn[f, t] += wins * (staked + pays[category])
-                                on_turn[f, t] -= losses * (staked + ante)
-                    for f in range(len(flop_bets)):
-                        on_flop[f] += on_turn[f].max()
-                total += on_flop.max()
-    return total
+def mean_by_subset(values, sets, subsets):
+    sums = np.zeros(subsets)
+    for row in range(len(sets)):
+        for left_out in range(sets.shape[1]):
+            place = 0
+            for n in range(sets.shape[1]):
+                place += (n != left_out) * CHOOSE[sets[row, n], n + (n < left_out)]
+            sums[place] += values[row]
+    return sums * (subsets / sets.size)

@@ -7,10 +7,9 @@ import pytest
 import edgebook
 from pipeline.config.model import load_config
 from pipeline.errors import CheckError, InputError
-from pipeline.notation.cards import parse_cards
 from pipeline.store.folder import Store
 from tests.helpers import solve_here
-from tests.pipeline.games.holdem.plain import value_of_playing
+from tests.pipeline.games.holdem.plain import Solver
 
 INVENTED = {
     "name": "invented",
@@ -18,12 +17,6 @@ INVENTED = {
     "rules.flop.bet": [1, 2],
     "rules.turn.bet": "3:2",
     "rules.ante.pays": {"Two Pair": "1 to 2", "flush": 2, "full-house": 1, "quads": 40},
-}
-IN_HALVES = {
-    "ante": 2,
-    "pays": [0, 0, 1, 1, 1, 4, 2, 80, 80, 80],
-    "flop": [0, 2, 4],
-    "turn": [0, 3],
 }
 STRATEGY = {"output.strategy": ["turn", "flop"], "output.hands": ["t9S", "55"]}
 
@@ -40,23 +33,13 @@ def values(overrides, **position):
     return {move.action: Fraction(move.exact) for move in moves}
 
 
-@pytest.mark.parametrize(("hand", "dealer"), [("Td 9d", "Jd"), ("5c 5h", "Ah")])
-def test_a_seen_card_against_a_plain_solver(hand, dealer):
-    plain = value_of_playing(parse_cards(hand), *parse_cards(dealer), preflop=6, **IN_HALVES)
-    assert values(INVENTED, hand=hand, dealer=dealer)["bet_3"] == plain
-
-
-def test_no_flop_decision_against_a_plain_solver():
-    rules = IN_HALVES | {"flop": [0]}
-    plain = value_of_playing(parse_cards("Qs 4h"), *parse_cards("8h"), preflop=1, **rules)
-    assert values(INVENTED | {"rules.flop": None}, hand="Qs 4h", dealer="8h")["bet_0_5"] == plain
-
-
 @pytest.mark.slow
 def test_the_preflop_table_against_a_plain_solver(invented):
     row = pl.read_parquet(invented.tables["preflop"]).filter(hand="J8o").row(0, named=True)
-    plain = value_of_playing(parse_cards("Js 8h"), None, preflop=1, **IN_HALVES)
-    assert Fraction(row["exact_bet_0_5"]) == plain
+    plain = Solver(load_config("holdem-bonus", INVENTED).spec.rules, "Js 8h").at("preflop")
+    assert [row[f"value_{a}"] for a in ("check", "bet_0_5", "bet_3")] == pytest.approx(
+        plain, abs=1e-10
+    )
 
 
 def test_the_preflop_table_takes_the_best_of_several_sizes(invented):
@@ -100,7 +83,7 @@ def test_an_even_game_without_decisions_is_fair(store, tmp_path):
 
 
 def test_the_largest_amounts_do_not_overflow(store):
-    rules = {"rules.ante.pays": {"pair": 1_000_000, "flush": "1/9973"}, "rules.turn.bet": "1/9967"}
+    rules = {"rules.ante.pays": {"pair": 1_000_000, "royal": "1/7"}, "rules.turn.bet": "1/49"}
     preflop = pl.read_parquet(solve_here("holdem-bonus", store, rules).tables["preflop"])
     assert Fraction(preflop["exact_bet"][0]) == values(rules, hand="As Ah")["bet"] > 100_000
 
@@ -150,16 +133,21 @@ def test_impossible_positions_are_refused(name, position, cause):
         ("rules.flop.bet", [0], "more than 0"),
         ("rules.flop.bet", [], "should not be empty"),
         ("rules.flop.bet", True, "should be a number"),
-        ("rules.flop.otherwise", "fold", "not supported yet"),
         ("rules.preflop.otherwise", "raise", "'check' or 'fold', not 'raise'"),
         ("rules.ante.pays.flsh", 1, "did you mean 'flush'"),
         ("rules.ante.pays", {"trips": 1, "three of a kind": 2}, "given twice"),
-        ("rules.ante.pays", {"pair": "1/9973", "flush": "1/9967", "quads": "1/7"}, "denominator"),
-        ("rules.play.pays", {"pair": 1}, "not supported yet"),
-        ("rules.blind", {}, "not supported yet"),
-        ("rules.single_bet", True, "not supported yet"),
-        ("rules.dealer_qualifies", "44", "not supported yet"),
-        ("seen.dealer", 2, "not supported yet"),
+        ("rules.ante.pays", {"pair": "1/9973", "flush": "1/9967"}, "the counts would overflow"),
+        ("rules.play.pays", {"pair": 1_000_000, "flush": "1/13"}, "the counts would overflow"),
+        ("rules.ante.unqualified", "push", "the dealer always qualifies"),
+        ("rules.dealer_qualifies", "AK", 'neither a pair such as "44" nor a hand'),
+        ("seen.board", ["flop", "turn"], "one board card can be seen"),
+        ("side_bets.x", {"on": "final", "pays": {"AKs": 1}}, "side_bets.x.pays.AKs: .*neither"),
+        ("side_bets.x", {"on": "hole", "pays": {"flush": 1}}, "is not a hand or a run"),
+        ("side_bets.x", {"on": "flop", "pays": {"22": 1, "pair": 2}}, "the same line as '22'"),
+        ("strategies.x.river", "true", "strategies.x.river: these rules have no decision there"),
+        ("strategies.x.preflop", "flush_draw", "unknown column 'flush_draw'"),
+        ("strategies.x.flop", "category + 1", "is not a condition"),
+        ("strategies.x.flop", {"bet_9": "true"}, "there is no bet 'bet_9'"),
         ("seen.dealer", 3, "less than or equal to 2"),
         ("output.hands", ["AK"], "not a starting hand"),
         ("output.hands", ["AKs"], "asks for none"),

@@ -1,0 +1,203 @@
+"""Values carried back, and counts of deals carried on, between the points where a player decides.
+
+A point is a number of known board cards, and each has its own *places*: one for none, each card for
+one, every real board for three or four, and the cells for five. Arrays are [total, place]. Between
+points, sums go by type, so real turns are visited only by games that decide there.
+"""
+
+from functools import cache, cached_property
+from itertools import pairwise
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.deck import CARD_BIT, CARDS, card_set, combinations
+from kernels.holdem import FLOP, RIVER, TURN
+from kernels.holdem.board_types import add_to_parents, board_types, deal_one, in_rank_view, parents
+from kernels.holdem.boards import all_flops, locate
+from kernels.holdem.cells import Integers, Start
+from kernels.holdem.stakes import deals_after
+from kernels.jit import kernel
+
+_CHOOSE = np.array([[comb(card, size) for card in range(CARDS)] for size in range(RIVER)])
+
+
+class Dealing:
+    def __init__(self, start: Start) -> None:
+        self.start, self._views = start, len(start.ends)
+        self._spans = [slice(*ends) for ends in pairwise([0, *start.ends])]
+        self._twins = in_rank_view(RIVER).take(start.cells.types)  # the cells of their ranks
+        self._possible: dict[int, NDArray[np.bool_]] = {}
+
+    def deals_after(self, known: int) -> int:
+        return deals_after(len(self.start.dealer), known)
+
+    def possible(self, known: int) -> NDArray[np.bool_]:
+        """[place], for fewer than five cards."""
+        if known not in self._possible:
+            taken = card_set([*self.start.hand, *self.start.dealer])
+            self._possible[known] = board_sets(known) & taken == 0
+        return self._possible[known]
+
+    def rank_types(self, known: int) -> NDArray[np.uint16]:
+        """[place], for three or four cards."""
+        return (all_flops if known == FLOP else _all_turns)(self._views)[:, 0].astype(np.uint16)
+
+    def places(self, boards: NDArray[np.uint8]) -> Integers:
+        """From [board, card]."""
+        if boards.shape[1] < RIVER:
+            return _rows_of(np.sort(boards, axis=1))
+        by_rank, by_suit = self._cell_of[locate(np.ascontiguousarray(boards), self._views)].T
+        return np.array(np.where(by_suit < 0, by_rank, by_suit))
+
+    def back(self, values: Integers, known: int, earlier: int) -> Integers:
+        """Each earlier place's sum over the cards that come between."""
+        if known == earlier:
+            return values
+        if known == RIVER:
+            by_type = self._turn_types_from_cells(values)
+            if earlier == TURN:
+                return _gather(by_type, _all_turns(self._views))
+            values = _gather(self._flop_types_from(by_type), all_flops(self._views))
+        elif known == TURN:
+            values = _scatter(values, _flops_of_turns(), self.possible(TURN), comb(CARDS, FLOP))
+        if earlier == FLOP:
+            return values
+        if earlier:
+            return _scatter(values, combinations(CARDS, FLOP), self.possible(FLOP), CARDS)
+        return np.array(values @ self.possible(FLOP))[:, None]
+
+    def on(self, counts: Integers, known: int, later: int) -> Integers:
+        """How many ways lead to each later place."""
+        if known == later:
+            return counts
+        if known < FLOP:
+            reaching = _gather(counts, combinations(CARDS, FLOP)) if known else counts
+            return self.on(reaching * self.possible(FLOP), FLOP, later)
+        if later == TURN:
+            return _gather(counts, _flops_of_turns()) * self.possible(TURN)
+        places = all_flops(self._views) if known == FLOP else _all_turns(self._views)
+        by_type = _scatter(counts, places, self.possible(known), self._views * _types(known))
+        return self._cells_from(self._turn_types_on(by_type) if known == FLOP else by_type)
+
+    def _turn_types_from_cells(self, values: Integers) -> Integers:
+        """[total, (view, type)]. A suit's view has only what it adds to the ranks'."""
+        sums = self._by_view(len(values), TURN)
+        for row, out in zip(values, sums, strict=True):
+            for view, (span, ways) in enumerate(zip(self._spans, self.start.ways, strict=True)):
+                extra = _less_twins(row, span.start, self._twins[span]) if view else row[span]
+                add_to_parents(
+                    self.start.cells.types[span], extra, *parents(RIVER), ways, out[view]
+                )
+        return sums.reshape(len(values), -1)
+
+    def _flop_types_from(self, by_turn: Integers) -> Integers:
+        sums = self._by_view(len(by_turn), FLOP)
+        for rows, out in zip(by_turn.reshape(len(by_turn), self._views, -1), sums, strict=True):
+            for view, (row, ways) in enumerate(zip(rows, self.start.ways, strict=True)):
+                types = _turn_types(view > 0)
+                add_to_parents(types, row[types[0] :], *parents(TURN), ways, out[view])
+        return sums.reshape(len(by_turn), -1)
+
+    def _turn_types_on(self, by_flop: Integers) -> Integers:
+        counts = self._by_view(len(by_flop), TURN)
+        for rows, out in zip(by_flop.reshape(len(by_flop), self._views, -1), counts, strict=True):
+            for view, (row, ways) in enumerate(zip(rows, self.start.ways, strict=True)):
+                types = _turn_types(view > 0)
+                deal_one(types, row, *parents(TURN), ways, out[view, types[0] :])
+        return counts.reshape(len(by_flop), -1)
+
+    def _cells_from(self, by_turn: Integers) -> Integers:
+        """Each view sees all its boards, so those in a suit's cell are taken from their ranks'."""
+        counts = np.zeros((len(by_turn), self.start.ends[-1]), np.int64)
+        for rows, out in zip(by_turn.reshape(len(by_turn), self._views, -1), counts, strict=True):
+            if rows[0].any():
+                for row, span, ways in zip(rows, self._spans, self.start.ways, strict=True):
+                    deal_one(self.start.cells.types[span], row, *parents(RIVER), ways, out[span])
+                _take_from_twins(out, self.start.ends[0], self._twins)
+        return counts
+
+    def _by_view(self, totals: int, street: int) -> Integers:
+        return np.zeros((totals, self._views, _types(street)), np.int64)
+
+    @cached_property
+    def _cell_of(self) -> Integers:
+        """[(view, type)]; -1 where there is none."""
+        cells = np.full((self._views, _types(RIVER)), -1)
+        for row, span in zip(cells, self._spans, strict=True):
+            row[self.start.cells.types[span]] = range(span.start, span.stop)
+        return cells.ravel()
+
+
+@cache
+def board_sets(known: int) -> Integers:
+    """[place]: its cards."""
+    return np.array(CARD_BIT[combinations(CARDS, known)].sum(axis=1))
+
+
+def _types(street: int) -> int:
+    return len(board_types(street).kinds)
+
+
+def _rows_of(boards: NDArray[np.uint8]) -> Integers:
+    """Their rows of `combinations`. Each board's cards ascend."""
+    terms = (_CHOOSE[size].take(column) for size, column in enumerate(boards.T, 1))
+    return sum(terms, np.zeros(len(boards), np.int64))
+
+
+@cache
+def _turn_types(in_suit: bool) -> NDArray[np.uint16]:
+    first = board_types(TURN).rank_types
+    return np.arange(*((first, _types(TURN)) if in_suit else (0, first)), dtype=np.uint16)
+
+
+@cache
+def _all_turns(views: int) -> NDArray[np.uint32]:
+    return locate(combinations(CARDS, TURN), views)
+
+
+@cache
+def _flops_of_turns() -> NDArray[np.uint16]:
+    turns = combinations(CARDS, TURN)
+    flops = [_rows_of(np.delete(turns, card, axis=1)) for card in range(TURN)]
+    return np.column_stack(flops).astype(np.uint16)
+
+
+@kernel
+def _gather(rows: Integers, sources: NDArray[np.unsignedinteger]) -> Integers:
+    sums = np.empty((len(rows), len(sources)), np.int64)
+    for total in range(len(rows)):
+        for place in range(len(sources)):
+            found = 0
+            for slot in range(sources.shape[1]):
+                found += rows[total, sources[place, slot]]
+            sums[total, place] = found
+    return sums
+
+
+@kernel
+def _scatter(
+    rows: Integers, targets: NDArray[np.unsignedinteger], possible: NDArray[np.bool_], size: int
+) -> Integers:
+    sums = np.zeros((len(rows), size), np.int64)
+    for total in range(len(rows)):
+        for place in range(len(targets)):
+            if possible[place] and rows[total, place]:
+                for slot in range(targets.shape[1]):
+                    sums[total, targets[place, slot]] += rows[total, place]
+    return sums
+
+
+@kernel
+def _less_twins(values: Integers, first: int, twins: NDArray[np.uint16]) -> Integers:
+    extra, own = np.empty(len(twins), np.int64), values[first:]
+    for n, twin in enumerate(twins):
+        extra[n] = own[n] - values[twin]
+    return extra
+
+
+@kernel
+def _take_from_twins(counts: Integers, first: int, twins: NDArray[np.uint16]) -> None:
+    for n in range(first, len(twins)):
+        counts[twins[n]] -= counts[n]

@@ -1,0 +1,140 @@
+"""One start played out under any rules: back from the showdown to decide, then on to count.
+
+What is right can depend on the bets already made, so every array has a row for each total of them.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.holdem import RIVER
+from kernels.holdem.cells import Integers, count_showdowns, showdown_values, start_of
+from kernels.holdem.dealing import Dealing
+from kernels.holdem.stakes import BARRED, FOLDS, Stakes, fold_totals, is_open, nets, targets, totals
+from kernels.jit import kernel
+
+Choices = NDArray[np.uint8]
+# For a street and the total before it: the action at each place, or None for the best.
+Policy = Callable[[Dealing, int, int], Choices | None]
+
+IMPOSSIBLE = np.iinfo(np.int64).min  # the value of an action that is barred
+
+
+class Decided(NamedTuple):
+    after: Integers  # [total after it, place]: chips won, summed over the deals to come
+    chosen: Choices  # [total before it, place]
+
+
+class Counted(NamedTuple):
+    showdowns: Integers  # [total, category, outcome]
+    folds: Integers  # for each of `fold_totals`
+    reached: dict[int, Integers]  # by street: [total, place]
+
+
+class Play:
+    def __init__(
+        self,
+        stakes: Stakes,
+        hand: tuple[int, int],
+        dealer: Sequence[int] = (),
+        policy: Policy | None = None,
+        also: int = 0,
+    ) -> None:
+        """Values are kept before the flop, where there is a decision, and on the street `also`."""
+        self.stakes, self.dealing = (
+            stakes,
+            Dealing(start := start_of(hand, dealer, stakes.qualifier)),
+        )
+        self.decided: dict[int, Decided] = {}
+        values, known = (
+            showdown_values(start.cells, self.dealing.deals_after(RIVER), nets(stakes)),
+            RIVER,
+        )
+        for n, street in reversed(list(enumerate(stakes.streets))):
+            if street.decides or n in (0, also):
+                after, known = self.dealing.back(values, known, street.known), street.known
+                values, chosen = _best(after, targets(stakes, n), self._fold_values(n))
+                self.decided[n] = Decided(after, chosen)
+                for total, staked in enumerate(totals(stakes)[n] if policy else ()):
+                    fixed = (
+                        policy(self.dealing, n, staked)
+                        if policy and is_open(stakes, staked)
+                        else None
+                    )
+                    if fixed is not None:
+                        chosen[total], values[total] = (
+                            fixed,
+                            np.choose(fixed, self.values(n, total)),
+                        )
+
+    def values(self, street: int, total: int) -> Integers:
+        """[action, place]"""
+        after = self.decided[street].after
+        fixed = {FOLDS: self._fold_values(street)[total], BARRED: IMPOSSIBLE}
+        rows = targets(self.stakes, street)[total].tolist()
+        return np.array([np.full(after.shape[1], fixed[n]) if n < 0 else after[n] for n in rows])
+
+    def count(self) -> Counted:
+        """A card that is shown early is any one of the flop's, so each deal counts three times."""
+        known, every_total = self.stakes.streets[0].known, fold_totals(self.stakes)
+        counts, reached = self.dealing.possible(known)[None].astype(np.int64), {}
+        folds = np.zeros(len(every_total), np.int64)
+        for n in sorted(self.decided):
+            reached[n] = self.dealing.on(counts, known, known := self.stakes.streets[n].known)
+            after, chosen = self.decided[n]
+            counts, folded = _follow(reached[n], chosen, targets(self.stakes, n), len(after))
+            rows = np.searchsorted(every_total, totals(self.stakes)[n])
+            folds[rows] += folded * self.dealing.deals_after(known)
+        start, boards = self.dealing.start, self.dealing.on(counts, known, RIVER)
+        return Counted(
+            count_showdowns(start.cells, self.dealing.deals_after(RIVER), boards), folds, reached
+        )
+
+    def _fold_values(self, street: int) -> Integers:
+        lost = self.stakes.forced + np.array(totals(self.stakes)[street])
+        return np.array(-lost * self.dealing.deals_after(self.stakes.streets[street].known))
+
+
+@kernel
+def _best(after: Integers, targets: Integers, fold_values: Integers) -> tuple[Integers, Choices]:
+    """Of equally good actions the first, which stakes least."""
+    shape = (len(targets), after.shape[1])
+    values, chosen = np.empty(shape, np.int64), np.zeros(shape, np.uint8)
+    for total in range(len(targets)):
+        best, choice = values[total], chosen[total]
+        if targets[total, 0] == FOLDS:
+            best[:] = fold_values[total]
+        else:
+            for place, value in enumerate(after[targets[total, 0]]):
+                best[place] = value
+        for action in range(1, targets.shape[1]):
+            if targets[total, action] != BARRED:
+                row = after[targets[total, action]]
+                for place in range(len(row)):
+                    choice[place] = action if row[place] > best[place] else choice[place]
+                    best[place] = max(best[place], row[place])
+    return values, chosen
+
+
+@kernel
+def _follow(
+    counts: Integers, chosen: Choices, targets: Integers, totals_after: int
+) -> tuple[Integers, Integers]:
+    """The counts by the total after the decision; and those that fold, by the total before it."""
+    after, folds = (
+        np.zeros((totals_after, counts.shape[1]), np.int64),
+        np.zeros(len(counts), np.int64),
+    )
+    for total in range(len(counts)):
+        row, choice = counts[total], chosen[total]
+        for action, target in enumerate(targets[total]):
+            if target == FOLDS:
+                for place in range(len(row)):
+                    folds[total] += row[place] * (choice[place] == action)
+            elif target != BARRED:
+                out = after[target]
+                for place in range(len(row)):
+                    out[place] += row[place] * (choice[place] == action)
+    return after, folds

@@ -1,0 +1,66 @@
+"""A simple strategy's actions, from its conditions on every code of features."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+import polars as pl
+
+from kernels.deck import CARDS, SUITS
+from kernels.holdem.dealing import Dealing
+from kernels.holdem.decisions import codes_at
+from kernels.holdem.features import CODES, FEATURES
+from kernels.holdem.play import Choices, Policy
+from kernels.holdem.stakes import Stakes
+from pipeline.games.holdem.classes import hands
+from pipeline.games.holdem.strategies import Conditions, columns
+from pipeline.notation.categories import CATEGORY_NAMES
+from pipeline.notation.sql import condition, expression
+
+_DEUCE = 2  # people count ranks from here
+
+
+def policy_of(conditions: Conditions, stakes: Stakes, hand: str) -> Policy:
+    def choose(dealing: Dealing, street: int, staked: int) -> Choices | None:
+        if (bets := conditions[street]) is None:
+            return None
+        dealer = max((card // SUITS + _DEUCE for card in dealing.start.dealer), default=0)
+        actions = _actions(bets, street, hand, dealer, staked / stakes.ante)
+        known = stakes.streets[street].known
+        if street:
+            return actions[codes_at(dealing, known)]
+        return actions[1:] if known else actions[:1]
+
+    return choose
+
+
+@lru_cache(maxsize=256)
+def _actions(
+    bets: tuple[tuple[int, str], ...], street: int, hand: str, dealer: int, staked: float
+) -> Choices:
+    """By code; or before the flop, for no shown card and then for each. The first match holds."""
+    high, low = (card // SUITS + _DEUCE for card in hands()[hand].cards)
+    same = {"hand": hand.lower(), "high": high, "low": low, "pair": high == low, "dealer": dealer}
+    same |= {"suited": hand.endswith("s"), "staked": staked}
+    shown = pl.DataFrame({"shown": [0, *(card // SUITS + _DEUCE for card in range(CARDS))]})
+    rows = (features_by_code() if street else shown).with_columns(
+        **{k: pl.lit(v) for k, v in same.items()}
+    )
+    rows = rows.select(list(columns(street))).cast(columns(street))
+    holds = [condition(_parsed(text, street), rows, text).to_numpy() for _, text in bets]
+    return np.select(holds, [action for action, _ in bets]).astype(np.uint8)
+
+
+@cache
+def _parsed(text: str, street: int) -> pl.Expr:
+    return expression(text, columns(street))
+
+
+@cache
+def features_by_code() -> pl.DataFrame:
+    digits = np.unravel_index(np.arange(CODES), list(FEATURES.values()))
+    paired = pl.col("pair_rank")
+    return pl.DataFrame(dict(zip(FEATURES, digits, strict=True))).with_columns(
+        category="made",
+        made=pl.lit(pl.Series(CATEGORY_NAMES)).gather(pl.col("made")),
+        pair_rank=pl.when(paired > 0).then(paired - 1 + _DEUCE).otherwise(0),
+    )

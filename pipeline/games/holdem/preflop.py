@@ -1,0 +1,164 @@
+"""The first decision of every start, and what seen cards change in it."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from kernels.holdem.stakes import deals_after
+from pipeline.game import Table
+from pipeline.games.holdem.classes import distinct_cards, hands, shared_suit, starts
+from pipeline.games.holdem.spec import Spec
+from pipeline.notation.cards import CARD_NAMES, cards_text
+
+Integers = NDArray[np.int64]
+
+START_COLUMNS = {
+    "hand": "the starting hand, such as AKs, 72o or TT",
+    "dealer_card": "the dealer's seen card or cards, beside `cards`; null if none is seen",
+    "cards": "the two cards that stand for the hand",
+}
+_FRACTION = "the same, as a fraction"
+
+
+def flat(shards: pl.DataFrame, column: str) -> NDArray[Any]:
+    """Every hand's array, end to end."""
+    return shards[column].explode().to_numpy()
+
+
+class Preflop:
+    """`values` are chips, summed over a start's deals: [start, action]."""
+
+    def __init__(self, spec: Spec, shards: pl.DataFrame) -> None:
+        self.spec, self._shards, self._actions = spec, shards, spec.stakes.streets[0].actions
+        self._known = spec.stakes.streets[0].known
+        self.rows = _starts(spec.seen.dealer, self._known)
+        self.values: Integers = flat(shards, "values").reshape(len(self.rows), -1)
+        self._at_risk = deals_after(spec.seen.dealer, self._known) * spec.stakes.ante
+
+    def house_edge(self, won: Integers) -> Fraction:
+        """From the chips won by each start."""
+        weights = self.rows["weight"]
+        total = (pl.Series(won).cast(pl.Int128) * weights).sum()  # an Int64 sum wraps silently
+        return -Fraction(int(total), int(weights.sum()) * self._at_risk)
+
+    def house_edge_unseen(self) -> Fraction:
+        copies = [hand.copies for hand in hands().values()]
+        total = sum(map(int.__mul__, self._unseen.max(axis=1).tolist(), copies))
+        return -Fraction(total, sum(copies) * deals_after(0, 0) * self.spec.stakes.ante)
+
+    @cached_property
+    def basic(self) -> Integers:
+        """[start]: the hand's best action when nothing is seen."""
+        by_hand = dict(zip(hands(), self._unseen.argmax(axis=1).tolist(), strict=True))
+        return self.rows["hand"].replace_strict(by_hand).to_numpy()
+
+    @property
+    def basic_values(self) -> Integers:
+        return self.values[np.arange(len(self.rows)), self.basic]
+
+    @property
+    def _unseen(self) -> Integers:
+        return flat(self._shards, "unseen").reshape(len(hands()), -1)
+
+    def table(self) -> Table:
+        columns = START_COLUMNS | {
+            "shown_card": "the board card that is seen early; null if there is none",
+            "shared_suit": "yours in a lone seen card's suit: both, high, low, one, neither",
+            "weight": "how many deals of these cards the row stands for",
+            "action": "the best action; of equally good ones, that which stakes least",
+            "value": "the best action's value, in antes",
+            "exact": _FRACTION,
+            "margin": "how much better it is than the next best",
+        }
+        ranked = np.sort(self.values)
+        margin = (ranked[:, -1] - ranked[:, -2]) / self._at_risk if len(self._actions) > 1 else None
+        rows = self._decisions().with_columns(
+            *fraction_columns(ranked[:, -1], self._at_risk, "value", "exact"),
+            margin=pl.lit(margin, pl.Float64),
+        )
+        for action, won in zip(self._actions, self.values.T, strict=True):
+            value, exact = f"value_{action.name}", f"exact_{action.name}"
+            rows = rows.with_columns(fraction_columns(won, self._at_risk, value, exact))
+            columns |= {value: f"the value of {action.name}, in antes", exact: _FRACTION}
+        if self.spec.seen.anything:
+            columns["basic_action"] = "the hand's best action when nothing is seen"
+            columns["gain"] = "what the best action has over that, in antes"
+        key = ["hand", "dealer_card", "shown_card"]
+        return Table(
+            "preflop", "the first decision, for each start", columns, rows.lazy(), key, "action"
+        )
+
+    def tells(self) -> Table:
+        columns = {
+            "hand": START_COLUMNS["hand"],
+            "basic_action": "its best action when nothing is seen",
+            "action": "what a player who has seen the cards sometimes does instead",
+            "share": "how often, of the times that this hand is dealt",
+            "frequency": "how often, of all hands",
+            "gain": "its part of `gain_preflop`",
+        }
+        weight, deals = pl.col("weight"), self.rows["weight"].sum()
+        rows = (
+            self._decisions()
+            .lazy()
+            .with_columns(of_hand=weight.sum().over("hand"))
+            .filter(pl.col("action") != pl.col("basic_action"))
+            .group_by("hand", "basic_action", "action", maintain_order=True)
+            .agg(
+                share=weight.sum() / pl.col("of_hand").first(),
+                frequency=weight.sum() / deals,
+                gain=weight.dot("gain") / deals,
+            )
+            .sort("gain", descending=True, maintain_order=True)
+        )
+        meaning = "first actions that show that a player has seen cards"
+        return Table("tells", meaning, columns, rows, ["hand", "action"])
+
+    def _decisions(self) -> pl.DataFrame:
+        names = pl.Series([action.name for action in self._actions])
+        rows = self.rows.with_columns(action=names.gather(self.values.argmax(axis=1)))
+        if not self.spec.seen.anything:
+            return rows
+        gain = (self.values.max(axis=1) - self.basic_values) / self._at_risk
+        return rows.with_columns(basic_action=names.gather(self.basic), gain=gain)
+
+
+def fraction_columns(
+    numerators: Integers, denominator: int, value: str, exact: str
+) -> pl.DataFrame:
+    common = np.gcd(numerators, denominator)
+    terms = pl.DataFrame({"over": numerators // common, "under": denominator // common})
+    over, under = pl.col("over"), pl.col("under")
+    text = pl.when(under == 1).then(over.cast(pl.String)).otherwise(pl.format("{}/{}", over, under))
+    return terms.select((over / under).alias(value), text.alias(exact))
+
+
+def _starts(dealer_seen: int, shown: int) -> pl.DataFrame:
+    every = [
+        (name, hand, start) for name, hand in hands().items() for start in starts(hand, dealer_seen)
+    ]
+    rows = pl.DataFrame(
+        [
+            (
+                name,
+                start.dealer_card,
+                cards_text(hand.cards),
+                shared_suit(hand, start.dealer),
+                start.copies,
+            )
+            for name, hand, start in every
+        ],
+        dict.fromkeys([*START_COLUMNS, "shared_suit"], pl.String) | {"weight": pl.Int64},
+        orient="row",
+    )
+    if not shown:
+        return rows.with_columns(shown_card=pl.lit(None, pl.String))
+    cards, copies = zip(*(distinct_cards(1, h.cards, s.dealer) for _, h, s in every), strict=True)
+    return rows[np.repeat(range(len(every)), list(map(len, cards)))].with_columns(
+        shown_card=pl.Series(CARD_NAMES).gather(np.concatenate(cards).ravel()),
+        weight=pl.col("weight") * np.concatenate(copies).astype(np.int64),
+    )

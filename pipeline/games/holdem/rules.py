@@ -1,0 +1,87 @@
+"""The `[rules]` of a hold'em config."""
+
+from fractions import Fraction
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from kernels.ranking import CATEGORY_SHIFT, least_pair
+from pipeline.config.fields import Amount
+from pipeline.config.section import OneOrMore, Section, SectionError, Word, known_keys
+from pipeline.errors import InputError, suggest
+from pipeline.notation.cards import RANK_LETTERS
+from pipeline.notation.categories import CATEGORY_NAMES, category_name
+
+STREETS = ("preflop", "flop", "turn", "river")
+MAX_BET_SIZES = 8
+
+
+def least_hand(typed: str) -> str:
+    """A category, or a pair such as `44`, in its usual spelling."""
+    pair = typed.strip().upper().replace("10", "T")
+    if pair in (2 * letter for letter in RANK_LETTERS):
+        return pair
+    if category_name(typed) not in CATEGORY_NAMES:
+        hint = suggest(typed, CATEGORY_NAMES)
+        raise InputError(f'{typed!r:.30} is neither a pair such as "44" nor a hand; {hint}')
+    return category_name(typed)
+
+
+def least_strength(hand: str) -> int:
+    if hand in CATEGORY_NAMES:
+        return CATEGORY_NAMES.index(hand) << CATEGORY_SHIFT
+    return least_pair(RANK_LETTERS.index(hand[0]))
+
+
+def _by_category(table: object) -> object:
+    if not isinstance(table, dict):
+        return table
+    spelled = known_keys(table, CATEGORY_NAMES, category_name)
+    return {category: spelled[category] for category in CATEGORY_NAMES if category in spelled}
+
+
+Paytable = Annotated[dict[str, Amount], BeforeValidator(_by_category)]
+
+
+class Decision(Section):
+    bet: Annotated[tuple[Amount, ...], OneOrMore, Field(min_length=1, max_length=MAX_BET_SIZES)]
+    otherwise: Annotated[Literal["check", "fold"], Word]
+
+    @field_validator("bet")
+    @classmethod
+    def _ascending(cls, sizes: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+        if 0 in sizes:
+            raise InputError("a bet must be more than 0")
+        return tuple(sorted(set(sizes)))
+
+
+class Wager(Section):
+    pays: Paytable = Field(default_factory=lambda: {"high_card": Fraction(1)})
+    bad_beat: Paytable = Field(default_factory=dict)
+    unqualified: Annotated[Literal["play", "push", "win"], Word] = "play"
+
+
+class Rules(Section):
+    preflop: Decision | None = None
+    flop: Decision | None = None
+    turn: Decision | None = None
+    river: Decision | None = None
+    single_bet: bool = False
+    dealer_qualifies: Annotated[str, AfterValidator(least_hand)] | None = None
+    ante: Wager = Wager()
+    blind: Wager | None = None
+    play: Wager = Wager()
+
+    def decisions(self) -> list[Decision | None]:
+        return [getattr(self, street) for street in STREETS]
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        for name in ("ante", "blind", "play"):
+            wager = getattr(self, name)
+            if wager and wager.unqualified != "play" and not self.dealer_qualifies:
+                cause = "the dealer always qualifies; set rules.dealer_qualifies"
+                raise SectionError((name, "unqualified"), cause)
+        if self.play != Wager() and not any(self.decisions()):
+            raise SectionError(("play",), "no street has a play bet")
+        return self

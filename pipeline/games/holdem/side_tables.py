@@ -1,0 +1,63 @@
+"""Each side bet's edge, and its paytable with how often each line comes."""
+
+from fractions import Fraction
+
+import polars as pl
+
+from pipeline.figures import exact_figure
+from pipeline.game import Results, Table
+from pipeline.games.holdem.plan import strengths_name
+from pipeline.games.holdem.side_bets import Line, SideBet, lines_by_strength, lines_of_hole_cards
+from pipeline.games.holdem.spec import Spec
+from pipeline.store.reader import ShardReader
+
+_NAME, _FRACTION = "its name in the config", "the same, as a fraction"
+_BETS = {
+    "side_bet": _NAME,
+    "value": "its house edge, as a fraction of the bet",
+    "exact": _FRACTION,
+    "hit_rate": "how often it is paid more than nothing",
+    "exact_hit_rate": _FRACTION,
+    "variance": "of one bet's result",
+    "exact_variance": _FRACTION,
+}
+_LINES = {
+    "side_bet": _NAME,
+    "line": "of its paytable, or `loses`",
+    "pays": "to 1",
+    "count": "how many sets of its cards end there",
+    "probability": "that count over all of them",
+}
+
+
+def side_bet_results(spec: Spec, solved: ShardReader) -> Results:
+    figures, bets, every_line = [], [], list[tuple[object, ...]]()
+    for name, bet in spec.side_bets.items():
+        lines = _lines(bet, solved)
+        deals = sum(line.deals for line in lines)
+        mean, square = (
+            Fraction(sum(one.pays**n * one.deals for one in lines), deals) for n in (1, 2)
+        )
+        hit_rate = Fraction(sum(line.deals for line in lines if line.pays > 0), deals)
+        meaning = "the side bet's house edge"
+        figures.append(exact_figure(f"side_bet_{name}", -mean, "fraction of the bet", meaning))
+        numbers = (-mean, hit_rate, square - mean**2)
+        bets.append((name, *(form(number) for number in numbers for form in (float, str))))
+        every_line += [
+            (name, one.name, float(one.pays), one.deals, one.deals / deals) for one in lines
+        ]
+    by_bet, by_line = (
+        pl.LazyFrame(rows, list(columns), orient="row")
+        for rows, columns in ((bets, _BETS), (every_line, _LINES))
+    )
+    tables = [
+        Table("side_bets", "each side bet's figures", _BETS, by_bet, ["side_bet"]),
+        Table("side_bet_lines", "how often each line comes", _LINES, by_line, ["side_bet", "line"]),
+    ]
+    return Results(figures, tables)
+
+
+def _lines(bet: SideBet, solved: ShardReader) -> list[Line]:
+    if bet.on == "hole":
+        return lines_of_hole_cards(bet)
+    return lines_by_strength(bet, solved.read(strengths_name(bet.on))["hands"].to_numpy())

@@ -1,0 +1,101 @@
+"""Real deals, played as the solver says and settled from the config's own words.
+
+Nothing here uses the solver's payoffs, so agreement with the exact edge is a check on them.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from kernels.deck import CARD_BIT, CARDS, RANKS, SUITS, card_set
+from kernels.evaluator import strengths_of
+from kernels.holdem import FLOP, RIVER
+from kernels.holdem.play import Play
+from kernels.holdem.stakes import targets
+from kernels.ranking import CATEGORY_SHIFT, PAIR
+from pipeline.games.holdem.classes import hands
+from pipeline.games.holdem.plan import Simulate
+from pipeline.games.holdem.rules import STREETS, Rules, Wager
+from pipeline.games.holdem.stakes import stakes_of
+from pipeline.notation.cards import RANK_LETTERS
+from pipeline.notation.categories import CATEGORY_NAMES
+
+Cards = NDArray[np.uint8]  # [deal, card]
+
+
+def simulate(task: Simulate) -> pa.Table:
+    rules, hand = Rules.model_validate_json(task.rules), hands()[task.hand].cards
+    deck = np.setdiff1d(np.arange(CARDS), hand).astype(np.uint8)
+    random = np.random.default_rng([task.seed, *hand])
+    dealt = random.permuted(np.tile(deck, (task.deals, 1)), axis=1)
+    board, dealer = dealt[:, :RIVER], dealt[:, RIVER : RIVER + 2]
+
+    actions = np.zeros((task.deals, len(STREETS)), np.int64)
+    seen, stakes = np.sort(dealer[:, : task.dealer_seen]), stakes_of(rules, task.shown)
+    kinds, kind = np.unique(CARD_BIT[seen].sum(axis=1), return_inverse=True)
+    for rows in (np.flatnonzero(kind == n) for n in range(len(kinds))):
+        actions[rows] = _actions(
+            Play(stakes, hand, seen[rows[0]].tolist()), board[rows], task.shown
+        )
+
+    shared = CARD_BIT[board].sum(axis=1)
+    ours, theirs = (
+        strengths_of(shared + card_set(hand)),
+        strengths_of(shared + CARD_BIT[dealer].sum(axis=1)),
+    )
+    qualifies = _qualifies(rules, theirs >> CATEGORY_SHIFT, np.hstack([board, dealer]))
+    cases = np.column_stack([ours >> CATEGORY_SHIFT, np.sign(ours - theirs), qualifies, actions])
+    nets: Counter[Fraction] = Counter()
+    for (category, result, qualified, *taken), count in Counter(map(tuple, cases.tolist())).items():
+        nets[_settle(rules, taken, category, result, qualified=qualified)] += count
+    return pa.table({"net": list(map(str, nets)), "deals": list(nets.values())})
+
+
+def _actions(play: Play, board: Cards, shown: int | None) -> NDArray[np.int64]:
+    """[deal, street]: 0 for a check or a fold, or the place of a bet's size from 1."""
+    actions, total = np.zeros((len(board), len(STREETS)), np.int64), np.zeros(len(board), np.int64)
+    for street in sorted(play.decided):
+        face_up = street and FLOP + street - 1
+        known = board[:, sorted({*range(face_up), *([shown - 1] if shown else [])})]
+        actions[:, street] = play.decided[street].chosen[total, play.dealing.places(known)]
+        total = targets(play.stakes, street)[total, actions[:, street]].clip(0)
+    return actions
+
+
+def _qualifies(rules: Rules, categories: NDArray[np.int64], cards: Cards) -> NDArray[np.bool_]:
+    least = rules.dealer_qualifies or CATEGORY_NAMES[0]
+    if least in CATEGORY_NAMES:
+        return categories >= CATEGORY_NAMES.index(least)
+    high_enough = np.arange(RANK_LETTERS.index(least[0]), RANKS)
+    paired = (cards[:, :, None] // SUITS == high_enough).sum(axis=1) > 1
+    return np.array((categories > PAIR) | paired.any(axis=1))
+
+
+def _settle(
+    rules: Rules, actions: Sequence[int], category: int, result: int, *, qualified: bool
+) -> Fraction:
+    """In antes. `result` is 1, 0 or -1 as the player's hand is better, the same or worse."""
+    forced, played = [wager for wager in (rules.ante, rules.blind) if wager], Fraction(0)
+    for decision, action in zip(rules.decisions(), actions, strict=True):
+        if decision is None or (rules.single_bet and played):
+            continue
+        if action:
+            played += decision.bet[action - 1]
+        elif decision.otherwise == "fold":
+            return -len(forced) - played
+
+    def entry(paytable: Mapping[str, Fraction], otherwise: int) -> Fraction:
+        reached = [name for name in CATEGORY_NAMES[: category + 1] if name in paytable]
+        return paytable[reached[-1]] if reached else Fraction(otherwise)
+
+    def odds(wager: Wager) -> Fraction:
+        rule = "play" if qualified else wager.unqualified
+        if rule == "win" or (rule == "play" and result > 0):
+            return entry(wager.pays, 0)
+        return entry(wager.bad_beat, -1) if rule == "play" and result < 0 else Fraction(0)
+
+    return sum(map(odds, forced)) + played * odds(rules.play)
