@@ -1,4 +1,4 @@
-"""Hold'em's solving time against the plain enumerator and across its games, and a worker's memory."""
+"""Hold'em's solving time against the plain enumerator and across games, and a worker's memory."""
 
 import time
 from collections.abc import Iterator

@@ -27,7 +27,7 @@ def stakes_of(rules: Rules, shown: int | None) -> Stakes:
     ante = lcm(_denominator(together), play_unit * _denominator([sizes]))
 
     most_bet = sum(one.bet[-1] for one in rules.decisions() if one)
-    largest = max(len(forced), _most(together)) + most_bet * max(1, _most(play))
+    largest = max(Fraction(len(forced)), _most(together)) + most_bet * max(Fraction(1), _most(play))
     if largest * ante > MAX_CHIPS:
         raise InputError(
             f"the counts would overflow: a hand can win or lose {float(largest):,.0f} antes, in "
