@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from kernels.holdem import FLOP, RIVER
+from kernels.holdem import FLOP
 from kernels.holdem.play import IMPOSSIBLE, Play
 from kernels.holdem.stakes import FOLD, Action, is_open, totals
 from pipeline.errors import InputError
@@ -12,7 +12,7 @@ from pipeline.figures import Advice, Move
 from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.spec import Position, Spec
 from pipeline.notation.amounts import amount_text
-from pipeline.notation.cards import cards_text
+from pipeline.notation.cards import cards_text, require_distinct
 
 
 def advise(spec: Spec, position: Position) -> Advice:
@@ -32,7 +32,7 @@ def advise(spec: Spec, position: Position) -> Advice:
         "staked": staked / spec.stakes.ante,
     }
     ranked = _ranked(play, street, position, shown, staked)
-    if len(ranked) == 1 and (len(position.board) == RIVER or not is_open(spec.stakes, staked)):
+    if not (is_open(spec.stakes, staked) and any(spec.rules.decisions()[street:])):
         ranked = [(Action("showdown", 0), ranked[0][1])]
     return Advice(understood, [Move(a.name, float(v), str(v)) for a, v in ranked], "antes")
 
@@ -45,7 +45,8 @@ def _shown(spec: Spec, position: Position) -> tuple[int, ...]:
             raise InputError("--shown: these rules show no board card early; see seen.board")
         return ()
     if len(board) < street:
-        if not position.shown or position.shown[0] in board:
+        require_distinct({"--board": board, "--shown": position.shown})
+        if not position.shown:
             raise InputError(f"these rules show a {spec.seen.board[0]} card; give it with --shown")
         return position.shown
     among = board[:FLOP] if street == FLOP else board[street - 1 : street]

@@ -18,6 +18,7 @@ _WORKER_BYTES = 350_000_000
 _BYTES_A_TOTAL = 12_000_000  # if real turns are visited
 _BYTES_A_START = 100  # for each first action
 _BYTES_A_BOARD = 24  # in its shard, and again in the table
+_MEMORY_A_BOARD = 160  # with the strings, and the Parquet file
 _BOARDS_A_START = 6_000  # cost as much to write as one start does to solve
 _MOST_TABLE_SHARDS = 20_000
 
@@ -65,10 +66,16 @@ def plan(spec: Spec) -> Plan:
     stages = [Stage("hands", counting)]
     if spec.simulation:
         stages.append(Stage("simulation", simulation_shards(spec)))
+    boards = [0.0]  # in each shard
     for street in strategy_streets(spec):
         stages.append(Stage(STREETS[street], board_shards(spec, street)))
-        disk += _BYTES_A_BOARD * _BOARDS_A_START * sum(shard.work for shard in stages[-1].shards)
-    return Plan(stages, _WORKER_BYTES + _BYTES_A_TOTAL * len(totals(spec.stakes)[-1]), int(disk))
+        boards += (_BOARDS_A_START * shard.work for shard in stages[-1].shards)
+    memory = (
+        _WORKER_BYTES
+        + _BYTES_A_TOTAL * len(totals(spec.stakes)[-1])
+        + _MEMORY_A_BOARD * max(boards)
+    )
+    return Plan(stages, int(memory), int(disk + _BYTES_A_BOARD * sum(boards)))
 
 
 def hand_shards(spec: Spec, strategy: str | None = None) -> list[Shard]:

@@ -1,6 +1,7 @@
 """The `[rules]` of a hold'em config."""
 
 from fractions import Fraction
+from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
@@ -15,6 +16,8 @@ from pipeline.notation.categories import CATEGORY_NAMES, category_name
 STREETS = ("preflop", "flop", "turn", "river")
 MAX_BET_SIZES = 8
 
+_ANY_HAND = CATEGORY_NAMES[0]
+
 
 def least_hand(typed: str) -> str:
     """A category, or a pair such as `44`, in its usual spelling."""
@@ -25,6 +28,10 @@ def least_hand(typed: str) -> str:
         hint = suggest(typed, CATEGORY_NAMES)
         raise InputError(f'{typed!r:.30} is neither a pair such as "44" nor a hand; {hint}')
     return category_name(typed)
+
+
+def _qualifier(typed: str) -> str:
+    return _ANY_HAND if typed.strip().lower() == "always" else least_hand(typed)
 
 
 def least_strength(hand: str) -> int:
@@ -44,12 +51,14 @@ Paytable = Annotated[dict[str, Amount], BeforeValidator(_by_category)]
 
 
 class Decision(Section):
-    bet: Annotated[tuple[Amount, ...], OneOrMore, Field(min_length=1, max_length=MAX_BET_SIZES)]
+    bet: Annotated[tuple[Amount, ...], OneOrMore, Field(min_length=1)]
     otherwise: Annotated[Literal["check", "fold"], Word]
 
     @field_validator("bet")
     @classmethod
     def _ascending(cls, sizes: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+        if len(sizes) > MAX_BET_SIZES:
+            raise InputError(f"a street has up to {MAX_BET_SIZES} sizes, not {len(sizes)}")
         if 0 in sizes:
             raise InputError("a bet must be more than 0")
         return tuple(sorted(set(sizes)))
@@ -67,7 +76,7 @@ class Rules(Section):
     turn: Decision | None = None
     river: Decision | None = None
     single_bet: bool = False
-    dealer_qualifies: Annotated[str, AfterValidator(least_hand)] | None = None
+    dealer_qualifies: Annotated[str, AfterValidator(_qualifier)] = _ANY_HAND
     ante: Wager = Wager()
     blind: Wager | None = None
     play: Wager = Wager()
@@ -79,9 +88,16 @@ class Rules(Section):
     def _makes_sense(self) -> Self:
         for name in ("ante", "blind", "play"):
             wager = getattr(self, name)
-            if wager and wager.unqualified != "play" and not self.dealer_qualifies:
+            if wager and wager.unqualified != "play" and self.dealer_qualifies == _ANY_HAND:
                 cause = "the dealer always qualifies; set rules.dealer_qualifies"
                 raise SectionError((name, "unqualified"), cause)
+        decisions = [
+            (name, one) for name, one in zip(STREETS, self.decisions(), strict=True) if one
+        ]
+        for (earlier, decision), (later, _) in pairwise(decisions if self.single_bet else []):
+            if decision.otherwise == "fold":
+                cause = f"is never reached: with single_bet, the {earlier} ends in a bet or a fold"
+                raise SectionError((later,), cause)
         if self.play != Wager() and not any(self.decisions()):
             raise SectionError(("play",), "no street has a play bet")
         return self

@@ -25,7 +25,7 @@ _LINES = {
     "side_bet": _NAME,
     "line": "of its paytable, or `loses`",
     "pays": "to 1",
-    "count": "how many sets of its cards end there",
+    "count": "how many sets of its cards end there; for hole cards, of both players'",
     "probability": "that count over all of them",
 }
 

@@ -67,7 +67,7 @@ def _actions(play: Play, board: Cards, shown: int | None) -> NDArray[np.int64]:
 
 
 def _qualifies(rules: Rules, categories: NDArray[np.int64], cards: Cards) -> NDArray[np.bool_]:
-    least = rules.dealer_qualifies or CATEGORY_NAMES[0]
+    least = rules.dealer_qualifies
     if least in CATEGORY_NAMES:
         return categories >= CATEGORY_NAMES.index(least)
     high_enough = np.arange(RANK_LETTERS.index(least[0]), RANKS)

@@ -21,7 +21,7 @@ Odds = list[Sequence[Fraction]]  # [category, outcome]
 def stakes_of(rules: Rules, shown: int | None) -> Stakes:
     """`shown` is the street, as its number of board cards, of a card that is seen early."""
     forced = [_odds(wager) for wager in (rules.ante, rules.blind) if wager]
-    together: Odds = np.sum(forced, axis=0).tolist()
+    together: Odds = np.array(forced, object).sum(axis=0).tolist()
     play, sizes = _odds(rules.play), [size for one in rules.decisions() if one for size in one.bet]
     play_unit = _denominator(play)
     ante = lcm(_denominator(together), play_unit * _denominator([sizes]))
@@ -40,7 +40,7 @@ def stakes_of(rules: Rules, shown: int | None) -> Stakes:
         _whole(together, ante),
         _whole(play, play_unit),
         play_unit,
-        least_strength(rules.dealer_qualifies or "high_card"),
+        least_strength(rules.dealer_qualifies),
         rules.single_bet,
         tuple(map(Street, known_cards(shown), actions)),
     )

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import BeforeValidator
 
 from kernels.holdem.stakes import Stakes
-from pipeline.config.section import Section, SectionError, Sql
+from pipeline.config.section import Section, SectionError
 from pipeline.errors import InputError, suggest
+from pipeline.games.holdem.classes import hands
 from pipeline.games.holdem.rules import STREETS
+from pipeline.notation.categories import CATEGORY_NAMES, category_name
 from pipeline.notation.words import plain_word
 
 if TYPE_CHECKING:
@@ -28,11 +33,40 @@ def columns(street: int) -> pl.Schema:
     return pl.Schema(always | (later if street else {"shown": int}))
 
 
+def _condition(typed: object) -> str:
+    """With each hand's name as the features have it: another could never match."""
+    if not isinstance(typed, str | bool):
+        raise InputError("should be an SQL condition, or a table of them by bet")
+    if re.search(
+        r"\b(made|hand)\s*(<(?!>)|>|between\b)|(<|(?<!<)>)=?\s*(made|hand)\b", str(typed), re.I
+    ):
+        raise InputError("names have no order; compare category, high or low instead")
+
+    def spelled(text: re.Match[str]) -> str:
+        if category_name(text[1]) in CATEGORY_NAMES:
+            return f"'{category_name(text[1])}'"
+        if "%" not in text[1] and text[1].lower() not in map(str.lower, hands()):
+            hint = suggest(text[1], CATEGORY_NAMES)
+            raise InputError(f"{text[0]:.30} is no hand such as 'AKs' or 'TT'; {hint}")
+        return text[0]
+
+    return re.sub("'([^']*)'", spelled, str(typed))
+
+
+def _bets(typed: object) -> object:
+    if isinstance(typed, dict):
+        return {name: _condition(text) for name, text in typed.items()}
+    return _condition(typed)
+
+
+Bets = Annotated[str | dict[str, str], BeforeValidator(_bets)]
+
+
 class Strategy(Section):
-    preflop: Sql | dict[str, Sql] | None = None
-    flop: Sql | dict[str, Sql] | None = None
-    turn: Sql | dict[str, Sql] | None = None
-    river: Sql | dict[str, Sql] | None = None
+    preflop: Bets | None = None
+    flop: Bets | None = None
+    turn: Bets | None = None
+    river: Bets | None = None
 
     def conditions(self, stakes: Stakes) -> Conditions:
         if all(written is None for _, written in self):

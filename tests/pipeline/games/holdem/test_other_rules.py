@@ -146,6 +146,11 @@ def test_impossible_positions_are_refused(name, position, cause):
         ("side_bets.x", {"on": "flop", "pays": {"22": 1, "pair": 2}}, "the same line as '22'"),
         ("strategies.x.river", "true", "strategies.x.river: these rules have no decision there"),
         ("strategies.x.preflop", "flush_draw", "unknown column 'flush_draw'"),
+        ("rules.single_bet", True, "rules.flop: is never reached"),
+        ("strategies.x.flop", "made = 'flsh'", "did you mean 'flush'"),
+        ("strategies.x.flop", "hand = 'AK'", "'AK' is no hand"),
+        ("strategies.x.flop", "made >= 'pair'", "names have no order"),
+        ("strategies.x.flop", ["true"], "strategies.x.flop: should be an SQL condition"),
         ("strategies.x.flop", "category + 1", "is not a condition"),
         ("strategies.x.flop", {"bet_9": "true"}, "there is no bet 'bet_9'"),
         ("seen.dealer", 3, "less than or equal to 2"),
@@ -156,3 +161,8 @@ def test_impossible_positions_are_refused(name, position, cause):
 def test_rules_that_cannot_be_solved_are_refused(key, value, cause):
     with pytest.raises(InputError, match=cause):
         load_config("holdem-bonus", {key: value})
+
+
+def test_a_condition_may_use_any_name_of_a_hand():
+    spec = load_config("holdem-bonus", {"strategies.x.flop": "made <> 'Trips'"}).spec
+    assert spec.conditions["x"][1] == ((1, "made <> 'three_of_a_kind'"),)
