@@ -27,10 +27,10 @@ GOLDEN = {
         "3d0e36573714b981",
     ),
     "holdem": (
-        1,
+        2,
         "holdem-bonus-exposed",
         {"output.strategy": ["flop", "turn"], "output.hands": "AA"},
-        "a442ee5274c5696f",
+        "31dc8e9b22d250fb",
     ),
     "limit": (1, "leduc", {"solve.iterations": 70}, "d327b6870b9236fe"),
     "limit, in buckets": (
@@ -43,7 +43,10 @@ GOLDEN = {
 }
 
 
-@pytest.mark.parametrize("game", sorted({*GAMES, *GOLDEN} - {"toy"}))
+@pytest.mark.parametrize(
+    "game",
+    [*sorted(set(GAMES) - {"toy"}), pytest.param("limit, in buckets", marks=pytest.mark.slow)],
+)
 def test_a_revision_keeps_its_output(game, store):
     revision, name, overrides, expected = GOLDEN[game]
     run, digest = Run(load_config(name, overrides), store), hashlib.sha256()

@@ -16,7 +16,7 @@ def test_rules_figures_and_decisions(cli, store):
     solve_here("holdem-bonus", store, hands | {"name": "rich", "rules.ante.pays.flush": 5})
     found = edgebook.diff("holdem-bonus", "rich")
     assert [(rule.key, rule.b) for rule in found.rules] == [("rules.ante.pays.flush", "5")]
-    assert [pair.metric for pair in found.figures if pair.agree] == ["deals"]
+    assert [pair.metric for pair in found.figures if pair.agree] == ["largest_loss", "deals"]
     by_sql = edgebook.query(
         "SELECT hand, a.action, b.action FROM holdem_bonus.preflop a JOIN rich.preflop b "
         "USING (hand) WHERE a.action <> b.action ORDER BY hand"

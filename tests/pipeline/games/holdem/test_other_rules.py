@@ -33,7 +33,7 @@ def values(overrides, **position):
     return {move.action: Fraction(move.exact) for move in moves}
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_preflop_table_against_a_plain_solver(invented):
     row = pl.read_parquet(invented.tables["preflop"]).filter(hand="J8o").row(0, named=True)
     plain = Solver(load_config("holdem-bonus", INVENTED).spec.rules, "Js 8h").at("preflop")

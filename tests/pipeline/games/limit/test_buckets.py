@@ -1,4 +1,7 @@
-"""Hold'em in buckets, on a deck small enough for the exact solver to be the judge."""
+"""Hold'em in buckets, on a deck small enough for the exact solver to be the judge.
+
+Most are slow only because their kernels take most of a minute to compile.
+"""
 
 import random
 from fractions import Fraction
@@ -80,6 +83,7 @@ def unbucketed(config, store):
     return layout, Piece(rules, tree_of(rules, layout), average, average)
 
 
+@pytest.mark.slow
 def test_the_response_by_flop_is_that_of_the_exact_solver(solved):
     store, run = solved
     expected = unbucketed(small(), store)[1].values()
@@ -97,6 +101,7 @@ def test_and_on_other_rules(store, rules):
 
 
 @pytest.mark.parametrize("habit", ["fold", "call", "raise", "uniform"])
+@pytest.mark.slow
 def test_and_against_strategies_that_ignore_their_cards(store, habit):
     run = solve_here(small(**{"best_response.flops": "all", "best_response.against": habit}), store)
     no_rows = pl.DataFrame(schema=["history", "hand", "fold", "call", "raise"])
@@ -121,6 +126,7 @@ def test_the_true_value_is_within_its_bounds_and_more_work_narrows_them(solved):
     assert more["value"].value == pytest.approx(truth["value"].value, abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_sample_of_flops_brackets_the_exact_figure_and_reuses_its_shards(solved):
     store, exact = solved
     run = solve_here(small(**{"best_response.flops": 30}), store)
@@ -149,6 +155,7 @@ def test_card_blind_strategies_in_the_real_game(store, habit, mbb):
     assert found.value == pytest.approx(mbb, abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_bias_is_within_the_error_where_it_is_worst(store):
     found = solve_here(small(**{"best_response.against": "fold"}), store).summary
     assert found["exploitability_bias_mbb"].value > 0
@@ -160,6 +167,7 @@ def test_students_t(freedom, published):
     assert _student_t(freedom) == pytest.approx(published, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_larger_budget_goes_on_to_the_same_tables(store):
     solve_here(small(), store)
     longer = solve_here(small(**{"solve.iterations": 201}), store)
@@ -169,6 +177,7 @@ def test_a_larger_budget_goes_on_to_the_same_tables(store):
     )
 
 
+@pytest.mark.slow
 def test_advice_in_every_round_whatever_the_suits(solved):
     store, config, chance = solved[0], small(), random.Random(0)
     rules, (layout, piece) = config.spec.game, unbucketed(config, store)
@@ -194,6 +203,7 @@ def test_advice_in_every_round_whatever_the_suits(solved):
         assert {move.action[0]: move.value for move in advice.moves} == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_the_findings_against_plain_counting(solved):
     run, rules = solved[1], small().spec.game
     rows = {(r["history"], r["hand"]): r for r in pl.read_parquet(run.tables["preflop"]).to_dicts()}
@@ -224,6 +234,7 @@ def test_the_findings_against_plain_counting(solved):
     assert {name: run.summary[name].value for name in expected} == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_swapping_suits_changes_no_feature_on_the_real_deck():
     hands = hands_of(load_config("limit-holdem").spec.game)
     flop, swapped = np.array([48, 21, 20]), np.arange(52) ^ 2

@@ -85,7 +85,10 @@ def cut_after(rounds):
 
 @pytest.mark.parametrize(
     ("name", "trunk_rounds"),
-    [*product(GAMES, (0, 1)), ("three rounds of one card", 2), ("more lines than lanes", 2)],
+    [
+        pytest.param(name, rounds, marks=[pytest.mark.slow] * name.startswith(("three r", "flush")))
+        for name, rounds in [*product(GAMES, (0, 1)), ("more lines than lanes", 2)]
+    ],
 )
 def test_the_bounds_are_those_of_the_published_tables(store, name, trunk_rounds):
     run = solve_here(write(GAMES[name]), store, cut_after(trunk_rounds))

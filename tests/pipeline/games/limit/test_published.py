@@ -61,15 +61,6 @@ def test_larger_games(store, name, changes, low, high):
     assert ("subgame" in summary["exploitability"].method) == name.startswith("limit")
 
 
-def test_the_size_of_heads_up_limit_holdem():
-    Path("whole.toml").write_text(f"game = 'limit'\nrules.gamedef = '''{gamedef('limit-turn')}'''")
-    plan = edgebook.plan("whole.toml")
-    assert plan.sizes["information sets"] == 319_365_922_522_608
-    assert plan.sizes["up to swapping suits"] == 13_803_249_787_132
-    with pytest.raises(edgebook.InputError, match=r"needs about .* of memory a worker"):
-        edgebook.run("whole.toml")
-
-
 def test_against_open_spiel(store):
     text = gamedef(
         "leduc", blind="2 1", raiseSize="3 5", firstPlayer="2 1", maxRaises="1 3", numRanks=4

@@ -98,7 +98,7 @@ def test_the_outer_iteration_goes_on_from_its_last_stage(store, monkeypatch):
     solve_here("pig-lost-bank", store, {"rules.target": 30})
     searches = edgebook.query("SELECT path FROM shards WHERE stage LIKE 'lost bank%'")["path"]
     assert len(searches) > 1
-    (store.root / searches[-1]).unlink()
+    (store.root.path / searches[-1]).unlink()
     assert solve_here("pig-lost-bank", store, {"rules.target": 30}).shards["solved"] == 1
 
 
