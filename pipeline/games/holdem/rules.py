@@ -50,6 +50,15 @@ def _by_category(table: object) -> object:
 Paytable = Annotated[dict[str, Amount], BeforeValidator(_by_category)]
 
 
+class NullIsDefault(Section):
+    """Manifests of revision 1 have null for every key that it could not solve."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: object) -> object:
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
 class Decision(Section):
     bet: Annotated[tuple[Amount, ...], OneOrMore, Field(min_length=1)]
     otherwise: Annotated[Literal["check", "fold"], Word]
@@ -64,13 +73,13 @@ class Decision(Section):
         return tuple(sorted(set(sizes)))
 
 
-class Wager(Section):
+class Wager(NullIsDefault):
     pays: Paytable = Field(default_factory=lambda: {"high_card": Fraction(1)})
     bad_beat: Paytable = Field(default_factory=dict)
     unqualified: Annotated[Literal["play", "push", "win"], Word] = "play"
 
 
-class Rules(Section):
+class Rules(NullIsDefault):
     preflop: Decision | None = None
     flop: Decision | None = None
     turn: Decision | None = None

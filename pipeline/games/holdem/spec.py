@@ -11,7 +11,7 @@ from kernels.holdem.stakes import Stakes
 from pipeline.config.fields import Amount, Cards
 from pipeline.config.section import OneOrMore, Section, SectionError, Whole, Word
 from pipeline.errors import InputError
-from pipeline.games.holdem.rules import Rules
+from pipeline.games.holdem.rules import NullIsDefault, Rules
 from pipeline.games.holdem.side_bets import SideBet
 from pipeline.games.holdem.stakes import stakes_of
 from pipeline.games.holdem.strategies import Conditions, Strategy
@@ -23,7 +23,7 @@ MAX_SIMULATED = 20_000_000
 LaterStreets = Annotated[tuple[Annotated[Literal["flop", "turn", "river"], Word], ...], OneOrMore]
 
 
-class Seen(Section):
+class Seen(NullIsDefault):
     dealer: Annotated[Whole, Field(ge=0, le=2)] = 0
     board: LaterStreets = ()
 

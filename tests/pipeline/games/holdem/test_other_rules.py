@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import edgebook
-from pipeline.config.model import load_config
+from pipeline.config.model import load_config, restore_config
 from pipeline.errors import CheckError, InputError
 from pipeline.store.folder import Store
 from tests.helpers import solve_here
@@ -166,3 +166,11 @@ def test_rules_that_cannot_be_solved_are_refused(key, value, cause):
 def test_a_condition_may_use_any_name_of_a_hand():
     spec = load_config("holdem-bonus", {"strategies.x.flop": "made <> 'Trips'"}).spec
     assert spec.conditions["x"][1] == ((1, "made <> 'three_of_a_kind'"),)
+
+
+def test_the_config_in_a_manifest_of_revision_1_reads_back():
+    stored = (config := load_config("holdem-bonus")).resolved()
+    stored["rules"] |= {"single_bet": None, "dealer_qualifies": None}
+    stored["rules"]["ante"] |= {"bad_beat": None, "unqualified": None}
+    stored["seen"]["board"] = None
+    assert restore_config(stored).spec == config.spec
