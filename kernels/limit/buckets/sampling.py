@@ -6,7 +6,7 @@ all of a hand's actions are compared on the same cards.
 """
 
 from dataclasses import dataclass
-from math import comb
+from math import comb, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +61,8 @@ class Group:
         shuffles = hands.deck[random.random((deals, len(hands.deck))).argsort(axis=1)]
         if step.mode == LEARN and step.hero == 0:
             self.regret *= np.float32(step.keep_gain)
+        # A bucket sees few deals in an iteration, so its average must reach further back.
+        step = step._replace(importance=sqrt(step.importance))
 
         seats, tally = (len(hands.deck) - BOARD_CARDS) // 2, new_tally(*reach.shape)
         streets, classes = self._streets(step, seats), places(first.swaps, hands.cards, first.rows)
