@@ -125,7 +125,9 @@ def test_a_nightly_recomputation_agrees(game, store):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("fault", [samples.die, samples.kill_the_cluster])
+@pytest.mark.parametrize(
+    "fault", [samples.die, pytest.param(samples.kill_the_cluster, marks=pytest.mark.long)]
+)
 def test_a_run_outlives_a_worker_or_its_scheduler(game, runtime, store, clean, tmp_path, fault):
     config = sabotaged(SAMPLES[game](), partial(samples.once, tmp_path / "struck", fault))
     assert contents(launch(Run(config.on(TWO), store), runtime)) == clean(game)
@@ -133,7 +135,7 @@ def test_a_run_outlives_a_worker_or_its_scheduler(game, runtime, store, clean, t
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("fault", [samples.fail, samples.die])
+@pytest.mark.parametrize("fault", [samples.fail, pytest.param(samples.die, marks=pytest.mark.long)])
 def test_a_shard_that_always_fails_is_the_only_one(game, runtime, store, clean, fault):
     config = SAMPLES[game]()
     with pytest.raises(RunError, match=r": 1 of \d+ shards failed"):

@@ -93,7 +93,7 @@ def test_the_users_prefect_server_gets_stages_logs_and_artifacts_but_no_secret(f
     assert s3.SECRET not in repr([printed, recorded, snapshot("results")])
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_command_killed_at_random_moments_ends_in_the_same_tables():
     chance, shards = random.Random(0), Path("results/shards/holdem")
     for solved in (chance.randrange(1, 60), chance.randrange(90, 150), 169):
@@ -124,7 +124,7 @@ def test_a_child_that_cannot_start_says_why():
     child.stop()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_run_ends_when_its_prefect_server_dies(faults):
     (faults / "wait 2,2").touch()
     process = start_command("run", "toy.toml", "--json")

@@ -60,11 +60,11 @@ def test_always_calling_in_casino(casino):
 
 @pytest.mark.slow
 def test_a_strategy_loses_what_the_tables_say(store):
+    usual = {"preflop": "hand NOT IN ('32o', '42o', '52o', '62o', '72o')"}
     conditions = {
-        "unless_weak": {
-            "flop": "NOT (made = 'high_card' AND straight_draw = 0 AND NOT flush_draw)"
-        },
-        "same": {"flop": "category > 0 OR straight_draw > 0 OR flush_draw"},
+        "unless_weak": usual
+        | {"flop": "NOT (made = 'high_card' AND straight_draw = 0 AND NOT flush_draw)"},
+        "same": usual | {"flop": "category > 0 OR straight_draw > 0 OR flush_draw"},
         "best_hands": {"preflop": {"bet": "hand = 'AKs' OR (pair AND high >= 10)"}},
     }
     run = solve_here("holdem-bonus", store, {"strategies": conditions})
@@ -72,9 +72,8 @@ def test_a_strategy_loses_what_the_tables_say(store):
     flop, preflop = table(run, "decisions").filter(street="flop"), table(run, "preflop")
     weak = (pl.col("made") == "high_card") & (pl.col("draw") == "none")
     lost = pl.when(weak).then("cost_never_betting").otherwise("cost_always_betting")
-    # Only a hand near the line between folding and playing could make up any of it.
-    assert cost["same"] == cost["unless_weak"] <= flop.select(lost.dot("frequency")).item()
-    assert cost["same"] == pytest.approx(flop.select(lost.dot("frequency")).item(), rel=0.01)
+    assert cost["same"] == cost["unless_weak"]
+    assert cost["same"] == pytest.approx(flop.select(lost.dot("frequency")).item())
     folded = preflop.filter(~pl.col("hand").is_in(["AKs", "TT", "JJ", "QQ", "KK", "AA"]))
     assert cost["best_hands"] == pytest.approx(folded["weight"].dot(folded["value"] + 1) / 1326)
 

@@ -80,7 +80,7 @@ def test_against_a_plain_solver(store, monkeypatch, name):
     ("rules", "outcomes", "least_lead"),
     [
         ({"target": 220, "die": 3, "points": "total - 1"}, [BUST, 1, 2], 195),
-        pytest.param({"target": 1000}, [BUST, 2, 3, 4, 5, 6], 960, marks=pytest.mark.slow),
+        pytest.param({"target": 1000}, [BUST, 2, 3, 4, 5, 6], 960, marks=pytest.mark.long),
     ],
 )
 def test_moves_are_right_where_win_chances_round_to_one(store, rules, outcomes, least_lead):
