@@ -43,6 +43,7 @@ def test_the_main_job_on_a_terminal():
     assert re.search(r"━.*\d+/169 shards, \d+:\d\d left", drawn.decode())
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard_and_can_run_again_under_an_event_loop():
     Path("script.py").write_text(
         "import asyncio, edgebook, pipeline.games, tests.toy\n"

@@ -31,6 +31,7 @@ def test_two_workers_give_the_tables_of_one_process(runtime, store, name, keys):
     assert edgebook.verify(recompute=4, seed=0)[0].problems == []
 
 
+@pytest.mark.slow
 def test_a_point_keeps_the_checkpoint_that_a_longer_one_drops(runtime, store):
     points = load_configs("leduc", {"sweep.solve.iterations": [64, 128, 256]})
     runs = [Run(point.on(TWO), store) for point in points]

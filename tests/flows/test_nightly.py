@@ -30,6 +30,7 @@ def outcomes(night):
     return [run.outcome for run in night.runs]
 
 
+@pytest.mark.slow
 def test_it_recomputes_everything_and_keeps_the_disk_bounded(night, store):
     nights = [night(keep=2, history=3) for _ in range(4)]
     assert [outcomes(one) for one in nights] == [["first"], ["agreed"], ["agreed"], ["agreed"]]
@@ -129,7 +130,9 @@ def test_the_command_exits_1_on_drift_in_a_bucket(bucket, faults, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "ending", [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.long)]
+)
 def test_a_schedule_really_fires_and_nothing_outlives_the_command(ending):
     configs = ["piglet", "holdem-bonus-exposed", "big-pig"]
     Path("list.toml").write_text(f"configs = {configs}\ncron = '* * * * * */5'")

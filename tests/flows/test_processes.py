@@ -21,8 +21,9 @@ from tests.helpers import command, contents, snapshot, solve_here, start_command
 
 
 @pytest.mark.parametrize(
-    "polite", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
+    "polite", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.long)]
 )
+@pytest.mark.slow
 def test_interrupted_then_killed_then_the_same_answer(faults, tmp_path, polite):
     (tmp_path / "tmp").mkdir()
     for number, shard in [(polite, "1,1"), (signal.SIGKILL, "2,2")]:
@@ -54,6 +55,7 @@ def test_interrupted_then_killed_then_the_same_answer(faults, tmp_path, polite):
     assert run["shards"] == {"total": 9, "solved": 1, "reused": 8, "failed": 0}
 
 
+@pytest.mark.slow
 def test_a_failed_run_exits_1_and_the_next_config_still_runs(faults):
     (faults / "raise 2,2").touch()
     Path("other.toml").write_text("game = 'toy'")

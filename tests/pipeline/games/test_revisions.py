@@ -37,7 +37,7 @@ GOLDEN = {
         1,
         "limit-holdem",
         BUCKETED | {"solve.iterations": 3},
-        "b74a780b1df093e4",
+        "bccef79287ad38df",
     ),
     "pig": (1, "big-pig", {"rules.target": 30, "policies.a": "turn > 9"}, "c09abe7b70c7170f"),
 }

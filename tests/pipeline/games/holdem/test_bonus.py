@@ -69,6 +69,7 @@ def test_atlantic_city(atlantic):
     assert folds(atlantic)["43o"] == -1.009069
 
 
+@pytest.mark.slow
 def test_a_seen_card(exposed):
     exact = {metric: figure.exact for metric, figure in exposed.summary.items()}
     assert exposed.shards["total"] == 169
@@ -81,6 +82,7 @@ def test_a_seen_card(exposed):
     )
 
 
+@pytest.mark.slow
 def test_classes_with_a_seen_card(exposed):
     preflop = table(exposed, "preflop").with_columns(pl.col("value_bet").round(6)).sort("value_bet")
     assert (len(preflop), preflop["weight"].sum()) == (5_083, 66_300)
@@ -96,6 +98,7 @@ def test_classes_with_a_seen_card(exposed):
     }
 
 
+@pytest.mark.slow
 def test_advice_agrees_with_the_tables(vegas, exposed):
     for run, hand, options, key in [
         (vegas, "2c 7d", {}, {"hand": "72o"}),

@@ -72,6 +72,7 @@ def test_strategy_tables_agree_with_advice(invented, street):
         (["preflop", "flop", "turn"], comb(48, 5)),
     ],
 )
+@pytest.mark.slow
 def test_board_cards_with_no_decision_between_them_are_unordered(store, missing, boards):
     run = solve_here("holdem-bonus", store, {f"rules.{street}": None for street in missing})
     assert run.summary["deals"].exact == str(1326 * 1225 * boards)

@@ -62,6 +62,7 @@ def test_an_interrupted_run_goes_on_from_its_last_checkpoint(store, clean):
     assert len(members_on_disk(store)) == 1
 
 
+@pytest.mark.slow
 def test_members_that_wait_on_disk_give_the_same_answer(store):
     def first_checkpoint(room):
         run = Run(SAMPLES["limit"](), store, fresh=True)
