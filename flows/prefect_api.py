@@ -43,7 +43,7 @@ def prefect_api(own_server: Child | None) -> Iterator[bool]:
             # If our own server is gone it will not come back, so there is little to wait for.
             ours: dict[Any, object] = {
                 settings.PREFECT_API_URL: own_server.answer(),
-                settings.PREFECT_CLIENT_MAX_RETRIES: 3,  # SQLite can be busy twice running
+                settings.PREFECT_CLIENT_MAX_RETRIES: 2,  # SQLite can be busy twice running
             }
             stack.enter_context(settings.temporary_settings(ours))
         else:
