@@ -115,6 +115,15 @@ def tables(name: str | None = None, *, results: Location = None) -> list[TableIn
     return catalogue(_store(results), name)
 
 
+def report(
+    name: str | None = None, *, out: str | Path | None = None, results: Location = None
+) -> Path | str:
+    """Write a run's report, or the index of all, as HTML or xlsx. Returns its path or URL."""
+    from pipeline.report.files import write_report
+
+    return write_report(_store(results), name, out).address
+
+
 def advise(
     name: str | Path, *, results: Location = None, overrides: Overrides = None, **position: object
 ) -> Advice:

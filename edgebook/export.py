@@ -1,6 +1,7 @@
-"""A query's rows as a table, CSV, JSON or Parquet."""
+"""A query's rows as a table, CSV, JSON, Parquet or xlsx."""
 
 import csv
+import io
 import json
 import math
 import sys
@@ -12,8 +13,9 @@ from pathlib import Path
 
 import duckdb
 
-from edgebook.terminal.text import plural, print_columns
+from edgebook.terminal.text import print_columns
 from pipeline.errors import InputError
+from pipeline.notation.words import plural
 from pipeline.store.files import replacing
 
 TABLE_ROWS = 10_000
@@ -23,10 +25,8 @@ _BATCH_ROWS = 65_536
 def export(rows: duckdb.DuckDBPyRelation, form: str | None, out: Path | None) -> None:
     suffix = out.suffix.lower().removeprefix(".") if out else ""
     form = form or (suffix if suffix in _WRITERS else "table")
-    if suffix == "xlsx":
-        raise InputError("xlsx is not supported yet; write csv or parquet")
-    if form == "parquet" and not out and sys.stdout.isatty():
-        raise InputError("Parquet is not for a terminal; add --out FILE")
+    if form in ("parquet", "xlsx") and not out and sys.stdout.isatty():
+        raise InputError(f"{form} is not for a terminal; add --out FILE")
     with _printing_to(out):
         _WRITERS[form](rows)
 
@@ -56,7 +56,7 @@ def _table(rows: duckdb.DuckDBPyRelation) -> None:
         return
     numeric = {n for row in shown for n, v in enumerate(row) if type(v) in (int, float, Decimal)}
     cells = [["" if value is None else str(value) for value in row] for row in shown[:TABLE_ROWS]]
-    print_columns([rows.columns, *cells], right=numeric, header=True)
+    print_columns([rows.columns, *cells], right=numeric, header=True, fit=False)
     if len(shown) > TABLE_ROWS:
         print(
             f"The first {plural(TABLE_ROWS, 'row')}; --format csv gives them all.", file=sys.stderr
@@ -114,6 +114,27 @@ def _parquet(rows: duckdb.DuckDBPyRelation) -> None:
         raise InputError(f"bad SQL: {' '.join(str(error).split())}") from error
 
 
+def _xlsx(rows: duckdb.DuckDBPyRelation) -> None:
+    from pipeline.spreadsheet import MAX_COLUMNS, MAX_ROWS, new_book
+
+    # All are fetched first, so that too many are refused before any is written.
+    body = rows.limit(MAX_ROWS).fetchall() if len(rows.columns) <= MAX_COLUMNS else None
+    if body is None or len(body) == MAX_ROWS:
+        size = f"{MAX_ROWS - 1:,} rows of {MAX_COLUMNS:,} columns"
+        raise InputError(f"a sheet holds {size}, and this has more; write csv or parquet")
+    with new_book(content := io.BytesIO(), row_by_row=True) as book:
+        sheet = book.add_sheet("Query")
+        sheet.freeze_panes(1, 0)
+        for n, name in enumerate(rows.columns):
+            book.put(sheet, 0, n, name, bold=True)
+            widest = max(len(str(value)) for value in (name, *(row[n] for row in body[:100])))
+            sheet.set_column(n, n, min(60, widest + 3))
+        for r, row in enumerate(body, 1):
+            for n, value in enumerate(row):
+                book.put(sheet, r, n, value)
+    sys.stdout.buffer.write(content.getbuffer())
+
+
 def _distinct(names: list[str]) -> list[str]:
     """A join can give two columns one name, and neither may be lost."""
     distinct: list[str] = []
@@ -123,4 +144,4 @@ def _distinct(names: list[str]) -> list[str]:
     return distinct
 
 
-_WRITERS = {"table": _table, "csv": _csv, "json": _json, "parquet": _parquet}
+_WRITERS = {"table": _table, "csv": _csv, "json": _json, "parquet": _parquet, "xlsx": _xlsx}

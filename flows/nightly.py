@@ -6,6 +6,7 @@ from flows.launch import launch
 from flows.runtime import Runtime
 from pipeline.errors import EdgebookError, InputError, one_line
 from pipeline.progress import Observer
+from pipeline.report.files import write_report
 from pipeline.run import Run
 from pipeline.store.folder import Store, time_id
 from pipeline.store.nights import Night, Recomputation, forget_old_nights, save_night
@@ -32,6 +33,8 @@ def recompute(wanted: NightlyList, store: Store, runtime: Runtime, observer: Obs
         _tidy(night, store, wanted)
     night.finished = datetime.now(UTC)
     _save(night, store)
+    observer.announce("writing the reports and their index")
+    _refresh_index(night, store)
     return night
 
 
@@ -70,3 +73,11 @@ def _save(night: Night, store: Store) -> None:
         save_night(store, night)
     except OSError as error:
         night.error = one_line(error)
+
+
+def _refresh_index(night: Night, store: Store) -> None:
+    try:
+        write_report(store, None, None)
+    except (OSError, EdgebookError) as error:
+        night.error = night.error or one_line(error)
+        _save(night, store)

@@ -1,6 +1,7 @@
 """Every table that SQL can name, with its columns and its files."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -60,24 +61,31 @@ class Schema:
 
 def schema_named(store: Store, name: str) -> Schema:
     sweep = published_sweep(store, name)
-    schema = _of_sweep(store, sweep) if sweep else _of_run(store, store.published(name))
+    schema = schema_of_sweep(store, sweep) if sweep else schema_of_run(store, store.published(name))
     schema.warn()
     return schema
 
 
-def schemas(store: Store) -> list[Schema]:
-    runs = list(filter(None, map(store.current, store.names())))
-    names = {run.sweep.name: None for run in runs if run.sweep}
-    sweeps = [_of_sweep(store, one) for name in names if (one := published_sweep(store, name))]
+def schemas(store: Store, wanted: Callable[[str], bool] = bool) -> list[Schema]:
+    """Manifests are read only for wanted names, and for what may be points of a wanted sweep."""
+
+    def may_be_wanted(name: str) -> bool:
+        return wanted(name) or any(wanted(name[:n]) for n, sign in enumerate(name) if sign == "-")
+
+    runs = list(filter(None, map(store.current, store.names(may_be_wanted))))
+    names = {run.sweep.name: None for run in runs if run.sweep and wanted(run.sweep.name)}
+    sweeps = [
+        schema_of_sweep(store, one) for name in names if (one := published_sweep(store, name))
+    ]
     plain = (run for run in runs if not any(same_name(run.name, one.name) for one in sweeps))
-    return [*sweeps, *(_of_run(store, run) for run in plain)]
+    return [*sweeps, *(schema_of_run(store, run) for run in plain if wanted(run.name))]
 
 
-def _of_sweep(store: Store, published: PublishedSweep) -> Schema:
+def schema_of_sweep(store: Store, published: PublishedSweep) -> Schema:
     return Schema(published.sweep.name, _tables(store, published.points), caveat=published.caveat)
 
 
-def _of_run(store: Store, run: Manifest) -> Schema:
+def schema_of_run(store: Store, run: Manifest) -> Schema:
     return Schema(run.name, _tables(store, [({}, run)]), is_point=run.sweep is not None)
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from _typeshed import DataclassInstance
 
+    from pipeline.report.outline import Outline, Published
     from pipeline.store.reader import ShardReader
 
     Solver = Callable[[Any, ShardReader], Any]
@@ -132,6 +133,12 @@ class Game(ABC, Generic[SpecT, PositionT]):
     @abstractmethod
     def advise(self, spec: SpecT, position: PositionT, solved: Solved[SpecT]) -> Advice:
         """Every move's value, best first."""
+
+    def describe(self, spec: SpecT, run: Published) -> Outline:
+        """The report: the answer and the rules in words, and a query for each table and chart."""
+        from pipeline.report.plain import plain_outline
+
+        return plain_outline(spec.model_dump(mode="json"), run)
 
     def evaluate(self, spec: SpecT, strategy: pl.DataFrame, otherwise: str | None) -> list[Figure]:
         """What a user's strategy is worth, in a game that can say."""

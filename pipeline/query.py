@@ -8,15 +8,14 @@ from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import duckdb
-import pyarrow as pa
 
-from pipeline.catalogue import SQL_TYPES, Part, schemas
+from pipeline.catalogue import SQL_TYPES, Part, Schema, schemas
 from pipeline.errors import InputError, suggest
 from pipeline.interrupts import interruptible
 from pipeline.store.folder import Store
-from pipeline.store.names import as_typed_in_sql, quoted, sql_name
+from pipeline.store.names import as_typed_in_sql, quoted, sql_name, sql_text
 from pipeline.store.place import Place
-from pipeline.views import VIEWS
+from pipeline.views import VIEWS, View
 
 # The rest could write files or load code. CREATE and SET reach only the in-memory database,
 # and MULTI is what PIVOT becomes.
@@ -25,31 +24,92 @@ _EXPLAIN = re.compile(r"explain\s*(?:\(\s*(?:analy|format)[^)]*\))?(?:\s*analy[s
 _LISTS_TABLES = re.compile(r"\b(show|pragma|information_schema|duckdb_|pg_|sqlite_)", re.I)
 _DAMAGED = "is damaged or missing; run its config again to rebuild it"
 _ARROW_TYPES = {
-    "VARCHAR": pa.string(),
-    "DOUBLE": pa.float64(),
-    "BIGINT": pa.int64(),
-    "BOOLEAN": pa.bool_(),
-    "TIMESTAMP": pa.timestamp("us"),
+    "VARCHAR": "string",
+    "DOUBLE": "float64",
+    "BIGINT": "int64",
+    "BOOLEAN": "bool",
+    "TIMESTAMP": "timestamp[us]",
 }
+
+
+class Database:
+    """In memory, with views of the tables that are attached to it."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, store: Store, scratch: Path) -> None:
+        self.connection, self._store, self._scratch = connection, store, scratch
+        self.sql = connection.sql
+        connection.execute(
+            "SET enable_progress_bar = false; SET python_enable_replacements = false"
+        )
+        if not isinstance(store.root.address, Path):
+            from pipeline.store.s3 import file_system
+
+            connection.register_filesystem(file_system())
+
+    def register(self, view: View) -> None:
+        import pyarrow as pa
+
+        types = [(c.name, pa.type_for_alias(_ARROW_TYPES[c.type])) for c in view.columns]
+        rows = pa.Table.from_pylist(list(view.rows(self._store)), pa.schema(types))
+        self.connection.register(view.name, rows)
+
+    def attach(self, schema: Schema, mentioned_in: str | None = None) -> None:
+        """Every table, or those that a query mentions: opening a file costs a millisecond."""
+        owner = quoted(sql_name(schema.name))
+        self.connection.execute(f"CREATE SCHEMA IF NOT EXISTS {owner}")
+        for table, parts in schema.tables.items():
+            if mentioned_in is None or table in mentioned_in.lower():
+                union = " UNION ALL BY NAME ".join(map(self._select, parts))
+                self.connection.execute(
+                    f"CREATE OR REPLACE VIEW {owner}.{quoted(table)} AS {union}"
+                )
+
+    def _select(self, part: Part) -> str:
+        point = "".join(
+            f"{_literal(value)} AS {quoted(key)}, " for key, value in part.point.items()
+        )
+        select = f"SELECT {point}* FROM {_parquet(part.path, self._scratch)}"
+        try:
+            self.connection.execute(f"DESCRIBE {select}").fetchall()
+        except duckdb.Error:  # only a query that reads this table should fail
+            nulls = ", ".join(f"NULL AS {quoted(column.name)}" for column in part.record.columns)
+            return f"SELECT {point}{nulls} WHERE error({sql_text(f'{part.path} {_DAMAGED}')})"
+        return select
+
+
+@contextmanager
+def database_of(store: Store) -> Iterator[Database]:
+    with TemporaryDirectory(prefix="edgebook-sql-") as spill:
+        settings = {"autoinstall_known_extensions": "false", "temp_directory": spill}
+        with duckdb.connect(config=dict(settings)) as connection:
+            try:
+                with interruptible(connection.interrupt):
+                    yield Database(connection, store, Path(spill))
+            except duckdb.Error as error:
+                raise InputError(_cause(error, store)) from error
 
 
 @contextmanager
 def answer(store: Store, sql: str) -> Iterator[duckdb.DuckDBPyRelation]:
     """The last statement's rows. They are computed as they are read, within the block."""
-    with TemporaryDirectory(prefix="edgebook-sql-") as spill:
-        settings = {"autoinstall_known_extensions": "false", "temp_directory": spill}
-        with duckdb.connect(config=dict(settings)) as database:
-            tables: list[str] = []
-            try:
-                _require_read_only(database, sql)
-                tables = _attach(database, store, sql, Path(spill))
-                with interruptible(database.interrupt):
-                    rows = database.sql(sql)
-                    if rows is None:
-                        raise InputError("the SQL returns no rows; end it with a SELECT")
-                    yield rows
-            except duckdb.Error as error:
-                raise InputError(_cause(error, store, tables)) from error
+    with database_of(store) as database:
+        _require_read_only(database.connection, sql)
+        everything = bool(_LISTS_TABLES.search(sql))
+        for view in VIEWS:
+            if everything or view.name in sql.lower():
+                database.register(view)
+
+        def is_named(name: str) -> bool:
+            word = re.escape(quoted(sql_name(name))[1:-1])
+            return bool(re.search(rf"(?<!\w){word}(?!\w)", sql, re.IGNORECASE))
+
+        for schema in schemas(store, bool if everything else is_named):
+            if is_named(schema.name):
+                schema.warn()
+            database.attach(schema, None if everything else sql)
+        if (rows := database.sql(sql)) is None:
+            raise InputError("the SQL returns no rows; end it with a SELECT")
+        yield rows
 
 
 def _require_read_only(database: duckdb.DuckDBPyConnection, sql: str) -> None:
@@ -61,73 +121,28 @@ def _require_read_only(database: duckdb.DuckDBPyConnection, sql: str) -> None:
             _require_read_only(database, explained)
 
 
-def _attach(
-    database: duckdb.DuckDBPyConnection, store: Store, sql: str, scratch: Path
-) -> list[str]:
-    database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
-    if not isinstance(store.root.address, Path):
-        from pipeline.store.s3 import file_system
-
-        database.register_filesystem(file_system())
-    tables = [view.name for view in VIEWS]
-    for view in VIEWS:
-        schema = pa.schema([(column.name, _ARROW_TYPES[column.type]) for column in view.columns])
-        rows = list(view.rows(store)) if view.name in sql.lower() else []
-        database.register(view.name, pa.Table.from_pylist(rows, schema))
-    for schema in schemas(store):
-        owner = quoted(sql_name(schema.name))
-        named = re.search(rf"(?<!\w){re.escape(owner[1:-1])}(?!\w)", sql, re.IGNORECASE)
-        if named:
-            schema.warn()
-        if named or not schema.is_point:
-            tables += [f"{as_typed_in_sql(schema.name)}.{table}" for table in schema.tables]
-        # Opening a file costs a millisecond, and a store may have thousands.
-        if named or _LISTS_TABLES.search(sql):
-            database.execute(f"CREATE SCHEMA IF NOT EXISTS {owner}")
-            for table, parts in schema.tables.items():
-                union = " UNION ALL BY NAME ".join(
-                    _select(database, part, scratch) for part in parts
-                )
-                database.execute(f"CREATE OR REPLACE VIEW {owner}.{quoted(table)} AS {union}")
-    return tables
-
-
-def _select(database: duckdb.DuckDBPyConnection, part: Part, scratch: Path) -> str:
-    point = "".join(f"{_literal(value)} AS {quoted(key)}, " for key, value in part.point.items())
-    select = f"SELECT {point}* FROM {_parquet(part.path, scratch)}"
-    try:
-        database.execute(f"DESCRIBE {select}").fetchall()
-    except duckdb.Error:  # only a query that reads this table should fail
-        nulls = ", ".join(f"NULL AS {quoted(column.name)}" for column in part.record.columns)
-        return f"SELECT {point}{nulls} WHERE error({_text(f'{part.path} {_DAMAGED}')})"
-    return select
-
-
 def _literal(value: bool | int | float | str) -> str:
-    return f"{_text(str(value))}::{SQL_TYPES[type(value)]}"
-
-
-def _text(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+    return f"{sql_text(str(value))}::{SQL_TYPES[type(value)]}"
 
 
 def _parquet(place: Place, scratch: Path) -> str:
     path = place.address
-    if isinstance(path, Path) and re.search(
-        r"[*?[]", str(path)
-    ):  # DuckDB would read it as a pattern
+    if isinstance(path, Path) and set("*?[") & set(str(path)):  # DuckDB would read a pattern
         link = scratch / f"{uuid4().hex}.parquet"
         link.symlink_to(path)
         path = link
-    return f"read_parquet({_text(str(path))}, hive_partitioning = false)"
+    return f"read_parquet({sql_text(str(path))}, hive_partitioning = false)"
 
 
-def _cause(error: duckdb.Error, store: Store, tables: list[str]) -> str:
+def _cause(error: duckdb.Error, store: Store) -> str:
     message = " ".join(str(error).split("\n\nLINE ")[0].split())
     if message.endswith(_DAMAGED):
         return message.partition(": ")[2]
     if missing := re.search(r'Table with name "?(.+?)"? does not exist', message):
         name = missing[1]
+        tables = [view.name for view in VIEWS]
+        for schema in (one for one in schemas(store) if not one.is_point):
+            tables += [f"{as_typed_in_sql(schema.name)}.{table}" for table in schema.tables]
         if len(tables) == len(VIEWS):
             return f"no table is named {name!r}: {store.root} has no complete run yet"
         qualified = [table for table in tables if table.endswith(f".{name}")]

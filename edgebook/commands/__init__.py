@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cyclopts import App, Parameter
 
-from edgebook.commands.reading import advise, evaluate, odds, query, tables
+from edgebook.commands.reading import advise, evaluate, odds, query, report, tables
 from edgebook.commands.solving import configs, plan, resume, run, status
 from edgebook.commands.upkeep import diff, gc, nightly, verify
 
@@ -20,6 +20,6 @@ app = App(
 
 
 _COMMANDS: list[Callable[..., object]] = [run, plan, configs, status, resume, query, tables, advise]
-_COMMANDS += [evaluate, odds, verify, diff, gc, nightly]
+_COMMANDS += [evaluate, odds, report, verify, diff, gc, nightly]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)

@@ -16,7 +16,7 @@ def query(
     sql: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    format: Literal["table", "csv", "json", "parquet"] | None = None,
+    format: Literal["table", "csv", "json", "parquet", "xlsx"] | None = None,
     out: Path | None = None,
     results: Results = None,
 ) -> None:
@@ -43,6 +43,19 @@ def tables(name: str | None = None, /, *, results: Results = None, json: Json = 
     """List tables and their columns, with their meaning."""
     found = api.tables(name, results=results)
     print_json([asdict(table) for table in found]) if json else reports.show_tables(found)
+
+
+def report(name: str | None = None, /, *, out: Path | None = None, results: Results = None) -> None:
+    """Write a run's report as one HTML file or a workbook, and print where it is.
+
+    Parameters
+    ----------
+    name
+        A run, a sweep or NAME@RUN_ID. Without it: an index of all current runs.
+    out
+        FILE.html or FILE.xlsx. Default: an HTML file in the results folder.
+    """
+    print(api.report(name, out=out, results=results))
 
 
 def advise(

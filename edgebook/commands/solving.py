@@ -148,5 +148,11 @@ def _launch(families: list[list["Run"]], json: bool) -> int:
                     print_json(result.as_json())
                 continue
             print("\n" * bool(n), end="")
-            reports.show_sweep(sweep.name, ended) if sweep else reports.show_run(ended[0])
+            if sweep:
+                reports.show_sweep(sweep.name, ended)
+            else:
+                from pipeline.report.compose import glance
+
+                chart = glance(runs[0].store, runs[0].manifest) if ended[0].tables else None
+                reports.show_run(ended[0], chart)
     return exit_status

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import shutil
-import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from edgebook.terminal.text import plural, print_columns
+from edgebook.terminal.text import print_columns, say
+from pipeline.notation.words import as_words, plural
 
 if TYPE_CHECKING:
     from pipeline.odds.answer import Odds
@@ -30,10 +29,6 @@ def show_odds(odds: Odds) -> None:
         _show_decision(odds.decision)
 
 
-def _words(category: str) -> str:
-    return category.replace("_", " ")
-
-
 def _percent(count: int, draws: int) -> str:
     """With enough digits that nothing possible reads as 0%, nor anything uncertain as 100%."""
     rarer = min(count, draws - count) / draws
@@ -46,7 +41,8 @@ def _chance(count: int, draws: int) -> tuple[str, str]:
 
 
 def _say(text: str) -> None:
-    print("\n" + textwrap.fill(text, min(100, shutil.get_terminal_size().columns)))
+    print()
+    say(text)
 
 
 def _show_chances(odds: Odds, now: Chances) -> None:
@@ -68,7 +64,9 @@ def _show_chances(odds: Odds, now: Chances) -> None:
     rows = [["final hand", "exactly", "", "or better", "", *compared]]
     for name, count in now.counts.items():
         if count or (before and before.counts[name]):
-            rows.append([_words(name), *_chance(count, now.draws), *with_before("or_better", name)])
+            rows.append(
+                [as_words(name), *_chance(count, now.draws), *with_before("or_better", name)]
+            )
     print_columns(rows, right=range(1, len(rows[0])), header=True, indent=2)
     events = [[name, *with_before("results", name)] for name in now.results]
     events += [[f"at least one more {rank}", *with_before("another", rank)] for rank in now.another]
@@ -84,7 +82,7 @@ def _show_outs(outs: dict[str, list[str]], seen: dict[str, list[str]]) -> None:
     for name in outs | seen:
         gone = f"(seen: {' '.join(seen[name])})" if name in seen else ""
         cards = outs.get(name, [])
-        rows.append((_words(name), str(len(cards)), " ".join([*cards, gone])))
+        rows.append((as_words(name), str(len(cards)), " ".join([*cards, gone])))
     print_columns(rows, right=[1], indent=2)
 
 
@@ -96,7 +94,7 @@ def _show_holds(holds: Sequence[Hold], unseen: int) -> None:
         if name != "high_card" and any(hold.chances.counts[name] for hold in shown):
             rows.append(
                 [
-                    _words(name) + " or better" * (name != "royal_flush"),
+                    as_words(name) + " or better" * (name != "royal_flush"),
                     *(_hold_cell(hold, name) for hold in shown),
                 ]
             )

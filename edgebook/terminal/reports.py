@@ -3,32 +3,35 @@
 from __future__ import annotations
 
 import json
+import shlex
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from edgebook.terminal.text import number_text, plural, print_columns, printable
+from edgebook.terminal.charts import bar_text, show_chart, with_bars
+from edgebook.terminal.text import print_columns, printable, say, say_line
 from pipeline.figures import YES_OR_NO, Advice, Figure, size_text
+from pipeline.notation.numbers import bar_spans, error_text, number_text, unit_text, value_text
+from pipeline.notation.words import as_words, plural
 from pipeline.store.names import as_typed_in_sql
 
 if TYPE_CHECKING:
     from pipeline.catalogue import TableInfo
     from pipeline.forecast import Forecast
+    from pipeline.report.content import Filled
     from pipeline.result import RunResult
     from pipeline.status import RunState
 
 _FAILURES_SHOWN = 10
-
-
-def _unit(unit: str) -> str:
-    return "" if unit == YES_OR_NO else unit.removeprefix("fraction ")
+_LONGEST_FRACTION = 40
 
 
 def _accuracy(figure: Figure) -> str:
     if figure.unit == YES_OR_NO:
         return figure.meaning
     if figure.exact is None:
-        return f"error {figure.error:.1e} ({figure.method})"
-    telling = figure.exact == "0" or ("/" in figure.exact and len(figure.exact) < 40)
+        return f"{error_text(figure)} ({figure.method})"
+    telling = "/" in figure.exact and len(figure.exact) < _LONGEST_FRACTION
     return f"exactly {figure.exact}" if telling else "exact"
 
 
@@ -37,29 +40,38 @@ def _above(address: object, levels: int) -> str:
 
 
 def show_figures(figures: Iterable[Figure]) -> None:
-    rows = [(f.metric, number_text(f.value, f.unit), _unit(f.unit), _accuracy(f)) for f in figures]
+    rows = [(f.metric, value_text(f), unit_text(f.unit), _accuracy(f)) for f in figures]
     print_columns(rows, right=[1], indent=2)
 
 
-def show_run(run: RunResult) -> None:
+def show_run(run: RunResult, chart: Filled | None) -> None:
     counts = ", ".join(
         f"{run.shards[s]:,} {s}" for s in ("solved", "reused", "failed") if run.shards[s]
     )
-    print(
+    say_line(
         f"{run.name}: {run.status} in {run.wall_s:.1f} s; {plural(run.shards['total'], 'shard')} "
         f"({counts or 'none solved'}), {run.kernel_cpu_s:.2f} CPU-seconds of solving"
     )
     if run.tables:
         print()
         show_figures(run.summary.values())
-        print(f"\nTables: {', '.join(run.tables)}")
-        print(f"    in: {printable(_above(run.tables['summary'], 1))}")
+        if chart and chart.rows:
+            print()
+            show_chart(chart)
+        _show_whereabouts(run.name, ", ".join(run.tables), _above(run.tables["summary"], 1))
+
+
+def _show_whereabouts(name: str, tables: str, folder: str) -> None:
+    print()
+    say_line(f"Tables: {tables}")
+    say_line(f"Folder: {folder.removeprefix(f'{Path.cwd()}/')}")
+    say_line(f"Report: edgebook report {shlex.quote(name)}")
 
 
 def show_plan(plan: Forecast) -> None:
     sizes = "".join(f"; {count:,} {name}" for name, count in plan.sizes.items())
     total, to_solve = plan.shards["total"], plan.shards["to_solve"]
-    print(f"{plan.name}: {plural(total, 'shard')}, {to_solve:,} to solve" + sizes)
+    say_line(f"{plan.name}: {plural(total, 'shard')}, {to_solve:,} to solve" + sizes)
     rows = [("stage", "shards", "to solve", "why")]
     for stage in plan.stages:
         why = ", ".join(f"{reason} ({count:,})" for reason, count in stage.reasons.items())
@@ -68,7 +80,7 @@ def show_plan(plan: Forecast) -> None:
     if plan.open_ended:
         print("More stages may follow, depending on what these find.")
     memory, disk = size_text(plan.memory_bytes), size_text(plan.disk_bytes)
-    print(f"About {memory} of memory a worker, and {disk} of disk.")
+    say_line(f"About {memory} of memory a worker, and {disk} of disk.")
     if plan.refusal:
         print(f"`run` would refuse: it {printable(plan.refusal)}.")
 
@@ -78,28 +90,23 @@ def show_sweep(name: str, runs: Sequence[RunResult]) -> None:
     solved, cpu_s = sum(run.shards["solved"] for run in runs), sum(run.kernel_cpu_s for run in runs)
     complete = [run for run in runs if run.summary]
     took = f"{len(complete)} of {plural(len(runs), 'run')} complete in {runs[0].wall_s:.1f} s"
-    print(f"{name}: {took}; {plural(solved, 'shard')} solved, {cpu_s:.2f} CPU-seconds of solving\n")
+    say_line(
+        f"{name}: {took}; {plural(solved, 'shard')} solved, {cpu_s:.2f} CPU-seconds of solving"
+    )
+    print()
     keys = list(runs[0].point or {})
     rows = [[*keys, next(iter(complete[0].summary)) if complete else "", "accuracy"]]
     for run in runs:
         figure = next(iter(run.summary.values()), None)
-        shown = (
-            [number_text(figure.value, figure.unit), _accuracy(figure)]
-            if figure
-            else [run.status, ""]
-        )
-        rows.append(
-            [
-                *(v if isinstance(v, str) else json.dumps(v) for v in (run.point or {}).values()),
-                *shown,
-            ]
-        )
+        shown = [value_text(figure), _accuracy(figure)] if figure else [run.status, ""]
+        point = (v if isinstance(v, str) else json.dumps(v) for v in (run.point or {}).values())
+        rows.append([*point, *shown])
     print_columns(rows, right=range(len(keys) + 1), header=True, indent=2)
     if complete:
         tables = dict.fromkeys(table for run in complete for table in run.tables)
-        print(f"\nTables: {', '.join(tables)}, each with a column for each swept key")
-        print(f"   SQL: SELECT * FROM {as_typed_in_sql(name)}.summary")
-        print(f"    in: {printable(_above(complete[0].tables['summary'], 3))}")
+        listing = f"{', '.join(tables)}, each with a column for each swept key"
+        _show_whereabouts(name, listing, _above(complete[0].tables["summary"], 3))
+        say_line(f"SQL:    SELECT * FROM {as_typed_in_sql(name)}.summary")
 
 
 def show_sweep_plan(plans: Sequence[Forecast]) -> None:
@@ -142,16 +149,18 @@ def show_tables(tables: Sequence[TableInfo]) -> None:
 
 def show_advice(advice: Advice) -> None:
     given = ((key, value) for key, value in advice.position.items() if value is not None)
-    print(", ".join(f"{key} {value}".removesuffix(".0") for key, value in given))
+    say_line(", ".join(f"{as_words(key)} {value}".removesuffix(".0") for key, value in given))
     rows = []
     for move in advice.moves:
         notes = [f"exactly {move.exact}"] if move.exact else []
         for name, value in move.details.items():
             if isinstance(value, float):
-                notes.append(f"{name} {move.details.get(f'exact_{name}') or format(value, '.6g')}")
-        rows.append(
-            (move.action, number_text(move.value, advice.unit), advice.unit, ", ".join(notes))
-        )
-    print_columns(rows, right=[1], indent=2)
+                shown = move.details.get(f"exact_{name}") or format(value, ".6g")
+                notes.append(f"{as_words(name)} {shown}")
+        value_shown = number_text(move.value, advice.unit)
+        rows.append([move.action, value_shown, unit_text(advice.unit), ", ".join(notes)])
+    values = [move.value for move in advice.moves]
+    bars = [bar_text(*span) for span in bar_spans(values)]
+    print_columns(with_bars(rows, bars, 3), right=[1], indent=2)
     if advice.error:
-        print(f"Error {advice.error:.1e} ({advice.method}).")
+        say(f"Error {advice.error:.2g} ({advice.method}).")

@@ -6,8 +6,10 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from edgebook.terminal.text import number_text, plural, print_columns, printable
+from edgebook.terminal.text import print_columns, printable
 from pipeline.figures import is_percentage, size_text
+from pipeline.notation.numbers import value_text
+from pipeline.notation.words import plural
 
 if TYPE_CHECKING:
     from pipeline.store.nights import Night
@@ -64,7 +66,7 @@ def _value(value: object) -> str:
 
 
 def _figure_row(pair: FigurePair) -> tuple[str, str, str, str]:
-    a, b = (number_text(one.value, one.unit) if one else "-" for one in (pair.a, pair.b))
+    a, b = (value_text(one) if one else "-" for one in (pair.a, pair.b))
     if not (pair.a and pair.b):
         return pair.metric, a, b, ""
     if pair.agree:
@@ -116,4 +118,6 @@ def show_night(night: Night) -> None:
     if night.freed_bytes:
         print(f"\nRemoving old runs freed {size_text(night.freed_bytes)}.")
     if night.error:
-        print(f"\nThe record or the removal of old runs failed: {printable(night.error)}")
+        print(
+            f"\nThe record, the index or the removal of old runs failed: {printable(night.error)}"
+        )

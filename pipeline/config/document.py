@@ -3,7 +3,7 @@
 import codecs
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -109,6 +109,15 @@ def read_text(path: Path, label: str, most_bytes: int = MAX_BYTES) -> str:
     if len(raw) > most_bytes:
         raise InputError(f"{label} is too large; the limit is {most_bytes // 1024:,} KiB")
     return re.sub(r"\r\n?", "\n", _decode(raw, label))
+
+
+def dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value that is not a table, by its dotted key."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from dotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def parse_setting(setting: str) -> tuple[str, object]:

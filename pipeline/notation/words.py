@@ -1,8 +1,28 @@
-"""Keys and words, in any case and with any separator."""
+"""Words: as keys, in any case and with any separator, and in sentences."""
 
 import re
+from collections.abc import Iterable
 
 
 def plain_word(text: str) -> str:
     """`Full House` and `full-house` are both `full_house`."""
     return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+def as_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def as_heading(name: str) -> str:
+    words = "standard deviation" if name == "std_dev" else as_words(name)
+    return words[:1].upper() + words[1:]
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """`a, b and c`."""
+    *first, final = map(str, items)
+    return f"{', '.join(first)} {last} {final}" if first else final

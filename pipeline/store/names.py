@@ -14,8 +14,16 @@ def quoted(identifier: str) -> str:
     return '"' + identifier.replace('"', '""') + '"'
 
 
+def sql_text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
 def as_typed_in_sql(name: str) -> str:
-    return sql_name(name) if sql_name(name).isidentifier() else quoted(sql_name(name))
+    import duckdb
+
+    word = sql_name(name)
+    is_plain = word.isidentifier() and duckdb.tokenize(word) == [(0, duckdb.token_type.identifier)]
+    return word if is_plain else quoted(word)
 
 
 def name_key(name: str) -> str:

@@ -30,7 +30,7 @@ class Night(BaseModel):
     finished: datetime | None = None
     runs: list[Recomputation] = []
     freed_bytes: int = 0
-    error: str | None = None  # in removing old runs, or in keeping this record
+    error: str | None = None  # in removing old runs, or in writing this record or the index
 
     @property
     def ok(self) -> bool:

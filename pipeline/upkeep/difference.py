@@ -1,10 +1,10 @@
 """How two runs differ: in their rules, their figures and the rows of their tables."""
 
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from pipeline.config.document import dotted
 from pipeline.config.model import Heading, restore_config
 from pipeline.errors import CheckError, InputError
 from pipeline.figures import Figure
@@ -66,7 +66,7 @@ def compare_runs(store: Store, a: Manifest, b: Manifest, examples: int = 0) -> D
 
 
 def rule_changes(a: Manifest, b: Manifest) -> list[RuleChange]:
-    first, second = (dict(_flattened(_rules(run))) for run in (a, b))
+    first, second = (dict(dotted(_rules(run))) for run in (a, b))
     keys = (key for key in first | second if first.get(key) != second.get(key))
     return [RuleChange(key, first.get(key), second.get(key)) for key in keys]
 
@@ -99,11 +99,3 @@ def _rules(run: Manifest) -> dict[str, Any]:
     with suppress(InputError):  # so that a key added since, at its default, is no change
         config = restore_config(config).resolved()
     return {k: v for k, v in config.items() if k == "game" or k not in Heading.model_fields}
-
-
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value

@@ -39,7 +39,7 @@ def test_the_main_job_on_a_terminal():
     out, _ = process.communicate()
     assert process.returncode == 0
     assert re.search(r"house_edge +2\.036922%", out)
-    assert str(Path("results/runs/holdem-bonus").absolute()) in out
+    assert "Folder: results/runs/holdem-bonus/" in out
     assert re.search(r"━.*\d+/169 shards, \d+:\d\d left", drawn.decode())
 
 

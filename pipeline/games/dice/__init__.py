@@ -18,6 +18,7 @@ from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
     from pipeline.game import Solver, Tables
+    from pipeline.report.outline import Outline, Published
 
 
 class Dice(Game[Spec, Position]):
@@ -49,3 +50,8 @@ class Dice(Game[Spec, Position]):
         from pipeline.games.dice.advise import advise
 
         return advise(spec, position, solved)
+
+    def describe(self, spec: Spec, run: Published) -> Outline:
+        from pipeline.games.dice.describe import describe
+
+        return describe(spec, run)

@@ -18,6 +18,7 @@ from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
     from pipeline.game import Solver, Tables
+    from pipeline.report.outline import Outline, Published
 
 
 class Draw(Game[Spec, Position]):
@@ -52,3 +53,8 @@ class Draw(Game[Spec, Position]):
         from pipeline.games.draw.advise import advise
 
         return advise(spec, position)
+
+    def describe(self, spec: Spec, run: Published) -> Outline:
+        from pipeline.games.draw.describe import describe
+
+        return describe(spec, run)

@@ -16,6 +16,7 @@ from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
     from pipeline.game import Solver, Tables
+    from pipeline.report.outline import Outline, Published
 
 
 class Holdem(Game[Spec, Position]):
@@ -47,3 +48,8 @@ class Holdem(Game[Spec, Position]):
         from pipeline.games.holdem.advise import advise
 
         return advise(spec, position)
+
+    def describe(self, spec: Spec, run: Published) -> Outline:
+        from pipeline.games.holdem.describe import describe
+
+        return describe(spec, run)

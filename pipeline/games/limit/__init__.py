@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from pipeline.game import Solver, Tables
+    from pipeline.report.outline import Outline, Published
 
 
 class Limit(Game[Spec, Position]):
@@ -62,3 +63,8 @@ class Limit(Game[Spec, Position]):
         from pipeline.games.limit.evaluate import evaluate
 
         return evaluate(spec, strategy, otherwise)
+
+    def describe(self, spec: Spec, run: Published) -> Outline:
+        from pipeline.games.limit.describe import describe
+
+        return describe(spec, run)

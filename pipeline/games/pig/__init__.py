@@ -17,6 +17,7 @@ from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
     from pipeline.game import Solver, Tables
+    from pipeline.report.outline import Outline, Published
 
 
 class Pig(Game[Spec, Position]):
@@ -49,3 +50,8 @@ class Pig(Game[Spec, Position]):
         from pipeline.games.pig.advise import advise
 
         return advise(spec, position, solved)
+
+    def describe(self, spec: Spec, run: Published) -> Outline:
+        from pipeline.games.pig.describe import describe
+
+        return describe(spec, run)

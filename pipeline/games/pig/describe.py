@@ -1,0 +1,155 @@
+"""Pig's report: the hold map, the duels, and what a threshold is worth."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from pipeline.games.pig.conditions import OPTIMAL, family
+from pipeline.games.pig.spec import Rules, Spec
+from pipeline.notation.numbers import rounded_text
+from pipeline.notation.words import listed, plural
+from pipeline.report.outline import MOST_SERIES, Chapter, Exhibit, Heat, Outline, Plot, Published
+from pipeline.store.names import sql_text
+
+_MAP_SIDE = 20
+_MOST_GAINS_LISTED = 12
+
+
+def describe(spec: Spec, run: Published) -> Outline:
+    hold_map = _hold_map(spec.rules.target, run.schema)
+    duels = Chapter("Duels", _duels(run.schema))
+    if not spec.policies:
+        duels = Chapter(
+            "Duels", [], 'This run has no policies; `--set policies.hold20="turn >= 20"` adds one.'
+        )
+    chance = rounded_text(run.summary["first_player_win"])
+    return Outline(
+        f"When both play optimally, the starter wins {chance} of games to {spec.rules.target:,}.",
+        ["first_player_win"],
+        list(_rules_in_words(spec)),
+        [
+            Chapter("Optimal play", [run.figures("The figure"), hold_map]),
+            duels,
+            Chapter("Thresholds", [*_win_by_threshold(spec, run.schema), _one_turn(run.schema)]),
+        ],
+        hold_map,
+    )
+
+
+def _rules_in_words(spec: Spec) -> Iterator[str]:
+    rules = spec.rules
+    dice = f"{rules.dice} dice" if rules.dice > 1 else "one die"
+    yield f"Two players take turns, rolling {dice} of {plural(rules.die, 'side')}."
+    yield from _rolls(rules)
+    yield "Holding banks the turn total and ends the turn, but not before the first roll."
+    yield f"Bank plus turn total reaching {rules.target:,} wins at once."
+    for name, condition in spec.policies.items():
+        yield f"The policy `{name}` holds when `{condition}`."
+
+
+def _rolls(rules: Rules) -> Iterator[str]:
+    throw, usual = rules.throw(), Rules.model_fields
+    if throw.bust:
+        when = "with a 1" if rules.bust == usual["bust"].default else f"where `{rules.bust}`"
+        odds = f"{throw.bust:,} in {throw.ways:,}"
+        yield f"A roll {when} ({odds}) loses the turn total and ends the turn."
+    if throw.wipe:
+        odds = f"{throw.wipe:,} in {throw.ways:,}"
+        yield f"A roll where `{rules.lose_bank}` ({odds}) loses the bank as well as the turn."
+    points = [points for points, _ in throw.gains]
+    gains = (
+        listed(points, "or")
+        if len(points) <= _MOST_GAINS_LISTED
+        else f"{points[0]} to {points[-1]}"
+    )
+    what = "its total" if rules.points == usual["points"].default else f"`{rules.points}`"
+    yield f"Any other roll adds {what} to the turn total: {gains}."
+
+
+def _hold_map(target: int, schema: str) -> Heat:
+    step = -(-target // _MAP_SIDE)
+    return Heat(
+        "The hold map",
+        f"""
+        SELECT bank, opponent, first_hold, coalesce(first_hold::TEXT, 'go') AS play, win,
+          string_agg(first_turn || '-' || last_turn, ', ' ORDER BY first_turn) AS holds_on
+        FROM {schema}.scores LEFT JOIN {schema}.holds USING (bank, opponent)
+        WHERE bank % {step} = 0 AND opponent % {step} = 0
+        GROUP BY ALL ORDER BY bank, opponent""",
+        "The least turn total at which to hold; at `go`, roll for the target. Above its first "
+        "hold, optimal play sometimes rolls again.",
+        {"win": ".4%"},
+        axes=("bank", "opponent"),
+        value="first_hold",
+        label="play",
+    )
+
+
+def _duels(schema: str) -> list[Exhibit]:
+    chances = ["win", "win_first", "win_second", "simulated", "tie", "lose"]
+    formats = dict.fromkeys(chances, ".3%") | {"error": ".1e"}
+    return [
+        Heat(
+            "The duel table",
+            f"""
+            SELECT policy, opponent, win, win_first, win_second, error, simulated
+            FROM {schema}.duels ORDER BY avg(win) OVER (PARTITION BY policy) DESC, policy, win""",
+            "Each policy's chance of winning with a random starter, best first. The best response "
+            "knows its opponent's policy.",
+            formats,
+            axes=("policy", "opponent"),
+            value="win",
+            centre=0.5,
+        ),
+        Heat(
+            "Matches against optimal play",
+            f"""
+            SELECT policy, games, win, tie, lose FROM {schema}.matches
+            WHERE opponent = '{OPTIMAL}' AND policy NOT IN ('{OPTIMAL}', 'best_response')
+            QUALIFY dense_rank() OVER (PARTITION BY games ORDER BY win DESC, policy) <= 10
+            ORDER BY games, win DESC, policy""",
+            "The chance of winning more than half of the games, for the ten best policies.",
+            formats,
+            brief=".1%",
+            axes=("policy", "games"),
+            value="win",
+        ),
+    ]
+
+
+def _win_by_threshold(spec: Spec, schema: str) -> Iterator[Plot]:
+    """The policies that hold at a constant total, and any other family by its number."""
+    constant = {
+        int(total[1]): name
+        for name, condition in spec.conditions().items()
+        if (total := re.fullmatch(r"\s*turn\s*>=\s*(\d{1,9})\s*", condition, re.IGNORECASE))
+    }
+    opponents = ", ".join(map(sql_text, spec.opponents()[-MOST_SERIES:]))
+
+    def plot(title: str, x: str, names: Mapping[int, str]) -> Plot:
+        pairs = ", ".join(f"({n}, {sql_text(name)})" for n, name in sorted(names.items()))
+        sql = (
+            f"SELECT opponent, {x}, win FROM {schema}.duels\n"
+            f"JOIN (VALUES {pairs}) numbered({x}, policy) USING (policy)\n"
+            f"WHERE opponent IN ({opponents}) ORDER BY opponent, {x}"
+        )
+        return Plot(
+            title, sql, "With a random starter.", {"win": ".3%"}, x=x, y=["win"], by="opponent"
+        )
+
+    if len(constant) > 1:
+        yield plot("Win chance by threshold", "threshold", constant)
+    for name in spec.policies:
+        members = {n: member for member, n in family(name).items() if n is not None}
+        if len(members) > 1 and not set(members.values()) <= set(constant.values()):
+            yield plot(f"Win chance of {name}", "n", members)
+
+
+def _one_turn(schema: str) -> Plot:
+    return Plot(
+        "Points a turn by threshold",
+        f"SELECT threshold, mean AS points, reach AS reaches_it FROM {schema}.turns",
+        "What one turn banks on average when it holds at the threshold, with no target in sight.",
+        {"points": ".4f", "reaches_it": ".3%"},
+        x="threshold",
+        y=["points"],
+    )

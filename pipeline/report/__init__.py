@@ -1,0 +1,1 @@
+"""Reports. A game gives an outline, `compose` runs its queries, and a renderer draws the result."""

@@ -1,0 +1,144 @@
+"""From a name in the store to its report."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from textwrap import dedent
+
+from pipeline.catalogue import Schema, schema_of_run, schema_of_sweep
+from pipeline.config.document import dotted
+from pipeline.config.model import restore_config
+from pipeline.errors import CheckError, InputError
+from pipeline.notation.words import plural
+from pipeline.query import Database, database_of
+from pipeline.report.content import Filled, Part, Report
+from pipeline.report.outline import Chapter, Exhibit, Listing, Outline, Published
+from pipeline.report.sweep import sweep_outline
+from pipeline.store.folder import Store
+from pipeline.store.labels import labelled_run
+from pipeline.store.manifest import Manifest
+from pipeline.store.names import as_typed_in_sql
+from pipeline.store.sweeps import published_sweep
+
+MAX_ROWS = 20_000  # of one exhibit
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One run, or a sweep's points."""
+
+    schema: Schema
+    runs: Sequence[Manifest]
+    outline: Outline
+
+
+def subject_named(store: Store, label: str) -> Subject:
+    """`NAME` or `NAME@RUN_ID`."""
+    if sweep := published_sweep(store, label):
+        runs = [run for _, run in sweep.points]
+        outline = sweep_outline(sweep, _outline(runs[0]).rules)
+        return Subject(schema_of_sweep(store, sweep), runs, outline)
+    run = labelled_run(store, label)
+    return Subject(schema_of_run(store, run), [run], _outline(run))
+
+
+def _outline(run: Manifest) -> Outline:
+    config = restore_config(run.config)
+    summary = {figure.metric: figure for figure in run.summary}
+    published = Published(as_typed_in_sql(run.name), summary, [t.name for t in run.tables])
+    return config.game.describe(config.spec, published)
+
+
+def compose(store: Store, subject: Subject) -> Report:
+    schema, outline, first = subject.schema, subject.outline, subject.runs[0]
+    for run in subject.runs:
+        for table in store.damaged_tables(run):
+            path = store.table_path(run, table)
+            raise CheckError(f"{path} is damaged or missing; run its config again to rebuild it")
+    try:
+        with database_of(store) as database:
+            database.attach(schema)
+            parts = list(fill_chapters(database, outline.chapters))
+            methods = fill(database, _methods(schema))
+    except InputError as error:
+        raise InputError(f"{schema.name} cannot be reported; run it again ({error})") from error
+    headline = [next(f for f in first.summary if f.metric == name) for name in outline.headline]
+    finished = max(run.finished or run.started for run in subject.runs)
+    notes = [schema.name, f"solved {finished:%Y-%m-%d}", schema.caveat, _standing(store, subject)]
+    return Report(
+        first.config["title"] or schema.name,
+        " · ".join(filter(None, notes)),
+        outline.answer,
+        headline,
+        outline.rules,
+        parts,
+        methods,
+        list(_facts(subject.runs)),
+    )
+
+
+def glance(store: Store, run: Manifest) -> Filled | None:
+    if not (exhibit := _outline(run).glance):
+        return None
+    with database_of(store) as database:
+        database.attach(schema_of_run(store, run), mentioned_in=exhibit.sql)
+        return fill(database, exhibit)
+
+
+def fill_chapters(database: Database, chapters: Sequence[Chapter]) -> Iterator[Part]:
+    for chapter in chapters:
+        filled = [one for exhibit in chapter.exhibits if (one := fill(database, exhibit)).rows]
+        if filled or not chapter.exhibits:
+            yield Part(chapter.title, chapter.text, filled)
+
+
+def fill(database: Database, exhibit: Exhibit) -> Filled:
+    exhibit = replace(exhibit, sql=dedent(exhibit.sql).strip())
+    answer = database.sql(exhibit.sql)
+    found = answer.limit(MAX_ROWS + 1).fetchall()
+    rows = [dict(zip(answer.columns, map(_plain, row), strict=True)) for row in found[:MAX_ROWS]]
+    if isinstance(exhibit, Listing):  # such as `exact`, in a game that is solved in floats
+        empty = {c for c in answer.columns if all(row[c] in (None, "") for row in rows)}
+        rows = [{c: value for c, value in row.items() if c not in empty} for row in rows]
+    cut = f" Only the first {MAX_ROWS:,} rows are here; its query gives them all."
+    return Filled(exhibit, rows, exhibit.note + cut * (len(found) > MAX_ROWS))
+
+
+def _plain(value: object) -> object:
+    return float(value) if isinstance(value, Decimal) else value
+
+
+def _methods(schema: Schema) -> Listing:
+    return Listing(
+        "Methods and error bounds",
+        f"""
+        SELECT method, string_agg(DISTINCT metric, ', ' ORDER BY metric) AS figures,
+          max(error) AS error_bound, if(error > 0, unit, '') AS its_unit
+        FROM {as_typed_in_sql(schema.name)}.summary
+        GROUP BY method, its_unit ORDER BY error_bound, figures""",
+        "An exact figure is a fraction of whole numbers; only its decimals here are rounded.",
+        {"error_bound": ".2g"},
+    )
+
+
+def _standing(store: Store, subject: Subject) -> str | None:
+    (run, *others), current = subject.runs, store.current(subject.runs[0].name)
+    if others or (current and current.run_id == run.run_id):
+        return None
+    return f"not the current run, which the queries below would read; this one is {run.status}"
+
+
+def _facts(runs: Sequence[Manifest]) -> Iterator[tuple[str, str]]:
+    first, ids = runs[0], sorted(run.run_id for run in runs)
+    files = {s.key: s.stored.cpu_s for run in runs for s in run.shards if s.stored}
+    yield "Run", first.label if len(runs) == 1 else f"{len(runs)} runs, from {ids[0]} to {ids[-1]}"
+    yield "Solving", f"{plural(len(files), 'shard')}, in {sum(files.values()):,.2f} CPU-seconds"
+    versions = dict.fromkeys(pair for run in runs for pair in run.versions.items())
+    yield "Versions", ", ".join(f"{name.replace('_', ' ')} {number}" for name, number in versions)
+    if len(runs) == 1:
+        yield "Checksums", ", ".join(f"{table.name} {table.checksum}" for table in first.tables)
+    swept = first.sweep.values if first.sweep and len(runs) > 1 else {}
+    keys = dict(dotted(first.config | {"cluster": None, "name": None, "title": None})) | swept
+    given = ((key, value) for key, value in keys.items() if value not in (None, []))
+    yield "Config", "\n".join(f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in given)

@@ -1,0 +1,72 @@
+"""A report with its queries answered: all that a renderer is given."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from pipeline.figures import Figure
+from pipeline.notation.numbers import bar_spans, formatted
+from pipeline.notation.words import as_words
+from pipeline.report.outline import Exhibit
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Filled:
+    exhibit: Exhibit
+    rows: list[Row]
+    note: str
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.rows[0])
+
+    def values(self, column: str) -> list[Any]:
+        return [row[column] for row in self.rows if row[column] is not None]
+
+    def is_numeric(self, column: str) -> bool:
+        values = self.values(column)
+        return bool(values) and all(type(value) in (int, float) for value in values)
+
+    def text(self, column: str, value: object) -> str:
+        return formatted(value, self.exhibit.formats.get(column))
+
+    def in_words(self, row: Row) -> str:
+        """A line for each of the row's values."""
+        return "\n".join(
+            f"{as_words(column)}: {self.text(column, value)}"
+            for column, value in row.items()
+            if value is not None
+        )
+
+    def bars(self, column: str) -> list[tuple[float, float]]:
+        return bar_spans([row[column] or 0 for row in self.rows])
+
+
+def figure_in(row: Row) -> Figure:
+    return Figure(**{part.name: row[part.name] for part in fields(Figure)})
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    text: str
+    exhibits: list[Filled]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str
+    answer: str
+    headline: Sequence[Figure]
+    rules: Sequence[str]
+    parts: Sequence[Part]
+    methods: Filled | None  # of each figure, with its error bound
+    facts: Sequence[tuple[str, str]]  # about the run and the software
+    links: Mapping[str, str] = field(default_factory=dict)  # from a `name` to its page
+
+    def exhibits(self) -> list[Filled]:
+        shown = [filled for part in self.parts for filled in part.exhibits]
+        return [*shown, self.methods] if self.methods else shown

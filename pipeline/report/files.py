@@ -1,0 +1,70 @@
+"""Where reports go: `reports/NAME.html` and `index.html` in the store, or any file."""
+
+import logging
+import os
+from pathlib import Path
+from urllib.parse import quote
+
+from pipeline.catalogue import schemas
+from pipeline.errors import EdgebookError, InputError, one_line
+from pipeline.report.compose import Subject, compose, subject_named
+from pipeline.report.content import Report
+from pipeline.report.index import index_report
+from pipeline.report.page import as_html
+from pipeline.store.disk import DiskPlace
+from pipeline.store.folder import Store
+from pipeline.store.place import Place
+
+_FOLDER = "reports"
+
+
+def write_report(store: Store, name: str | None, out: str | Path | None) -> Place:
+    """Without a name, the index. In the store, it links to reports that are written with it."""
+    if out is not None and Path(out).suffix.lower() not in (".html", ".htm", ".xlsx"):
+        raise InputError(f"--out should end in .html or .xlsx, and {str(out)!r:.80} does not")
+    if name is None:
+        if not store.names() and not (store.root / "nightly").children():
+            raise InputError(f"{store.root} has no run to report; `edgebook configs` lists some")
+        report, usual = _index(store, linked=out is None), store.root / "index.html"
+    else:
+        subject = subject_named(store, name)
+        report, usual = compose(store, subject), _page_of(store, subject)
+    # Through a link, so that the file behind it is replaced, and not the link.
+    target = usual if out is None else DiskPlace.at(os.path.realpath(os.path.expanduser(out)))  # noqa: PTH111
+    _save(report, target, None if out or name is None else store.root / _FOLDER)
+    return target
+
+
+def _index(store: Store, *, linked: bool) -> Report:
+    subjects, links, faults = [], {}, []
+    for name in sorted(schema.name for schema in schemas(store) if not schema.is_point):
+        try:
+            subjects.append(subject := subject_named(store, name))
+            if linked:
+                _save(compose(store, subject), _page_of(store, subject), store.root / _FOLDER)
+                links[name] = f"{_FOLDER}/{quote(name)}.html"
+        except EdgebookError as error:  # one bad run must not hide the others
+            faults.append(f"{name} has no report: {one_line(error)}.")
+            logging.getLogger("edgebook").warning("%s", faults[-1])
+    return index_report(store, subjects, links, faults)
+
+
+def _page_of(store: Store, subject: Subject) -> Place:
+    run, current = subject.runs[0], store.current(subject.runs[0].name)
+    is_current = subject.schema.name != run.name or (current and current.run_id == run.run_id)
+    return store.root / _FOLDER / f"{subject.schema.name if is_current else run.label}.html"
+
+
+def _save(report: Report, target: Place, folder: Place | None) -> None:
+    try:
+        if folder:
+            folder.make_folder()
+        if str(target).lower().endswith(".xlsx"):
+            from pipeline.report.workbook import write_workbook
+
+            with target.staging() as path:
+                write_workbook(report, path)
+        else:
+            target.write_bytes(as_html(report).encode(errors="replace"))
+    except OSError as error:
+        raise InputError(f"cannot write {target}: {error.strerror}") from error

@@ -1,0 +1,129 @@
+"""A grid's rows as coloured cells in their places, for a page, a workbook or a terminal."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from pipeline.notation.cards import RANK_LETTERS
+from pipeline.notation.numbers import formatted
+from pipeline.notation.words import as_words
+from pipeline.report.content import Filled, Row
+from pipeline.report.outline import Choices, Grid, Heat
+from pipeline.report.palette import heat_colour, tone_colour
+
+_RANKS = list(RANK_LETTERS[::-1])
+_PURE = 0.995  # a share that rounds to 100%
+
+
+class Cell(NamedTuple):
+    row: Row
+    text: str  # a value, or the mark of the likeliest choice
+    share: int | None  # that choice's percentage, in a mix
+    fills: list[tuple[str, float]]  # colours with their shares
+
+    @property
+    def colour(self) -> str:
+        return max(self.fills, key=lambda fill: fill[1])[0]
+
+
+class Panel(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[tuple[str, list[Cell | None]]]
+
+
+class Drawing(NamedTuple):
+    corner: str  # names the axes
+    panels: list[Panel]
+    legend: list[tuple[str, str, str]]  # colour, mark, meaning
+
+
+def draw_grid(filled: Filled) -> Drawing:
+    grid = filled.exhibit
+    assert isinstance(grid, Choices | Heat)
+    paint, legend = (
+        _by_choice(filled, grid) if isinstance(grid, Choices) else _by_heat(filled, grid)
+    )
+    panels: defaultdict[Any, dict[tuple[Any, Any], Cell]] = defaultdict(dict)
+    for row in filled.rows:
+        panels[row[grid.panels] if grid.panels else None][_place(grid, row)] = paint(row)
+    down, across = [_in_order(filled, axis) for axis in grid.axes] if grid.axes else [_RANKS] * 2
+    down_name, across_name = grid.axes or ("", "")
+
+    def panel(key: Any, cells: dict[tuple[Any, Any], Cell]) -> Panel:
+        rows, columns = (set(axis) for axis in zip(*cells, strict=True))
+        if not grid.axes:  # a rank may be only high, or only low
+            rows = columns = rows | columns
+        kept = [column for column in across if column in columns]
+        return Panel(
+            f"{as_words(grid.panels)} {filled.text(grid.panels, key)}" if grid.panels else "",
+            [filled.text(across_name, column) for column in kept],
+            [
+                (filled.text(down_name, row), [cells.get((row, column)) for column in kept])
+                for row in down
+                if row in rows
+            ],
+        )
+
+    corner = f"{as_words(down_name)} down, {as_words(across_name)} across"
+    if not grid.axes:
+        corner = "pairs on the diagonal, suited hands above it"
+    return Drawing(corner, [panel(*pair) for pair in panels.items()], legend)
+
+
+def _place(grid: Grid, row: Row) -> tuple[Any, Any]:
+    if grid.axes:
+        return row[grid.axes[0]], row[grid.axes[1]]
+    high, low, *kind = row["hand"]
+    return (low, high) if kind == ["o"] else (high, low)
+
+
+def _in_order(filled: Filled, column: str) -> list[Any]:
+    """Numbers ascend; anything else keeps the query's order."""
+    distinct = list(dict.fromkeys(row[column] for row in filled.rows))
+    return sorted(distinct) if filled.is_numeric(column) and None not in distinct else distinct
+
+
+Painter = tuple[Callable[[Row], Cell], list[tuple[str, str, str]]]
+
+
+def _by_choice(filled: Filled, grid: Choices) -> Painter:
+    def shares(row: Row) -> Sequence[float]:
+        if grid.chosen:
+            return [float(row[grid.chosen] == choice.name) for choice in grid.choices]
+        return [row[choice.name] for choice in grid.choices]
+
+    def paint(row: Row) -> Cell:
+        mix = list(zip(grid.choices, shares(row), strict=True))
+        likeliest, share = max(mix, key=lambda pair: pair[1])
+        fills = [(tone_colour(choice.tone), part) for choice, part in mix if part > 1 - _PURE]
+        return Cell(row, likeliest.mark, round(100 * share) if share < _PURE else None, fills)
+
+    most = map(max, zip(*map(shares, filled.rows), strict=True))
+    used = (choice for choice, share in zip(grid.choices, most, strict=True) if share > 1 - _PURE)
+    return paint, [(tone_colour(one.tone), one.mark, as_words(one.name)) for one in used]
+
+
+def _by_heat(filled: Filled, grid: Heat) -> Painter:
+    values = filled.values(grid.value)
+    low, high = min(values, default=0), max(values, default=0)
+    centre = low if grid.centre is None else grid.centre
+    reach = max(high - centre, centre - low) or 1
+
+    def colour(value: float | None) -> str:
+        return tone_colour(0) if value is None else heat_colour((value - centre) / reach)
+
+    def paint(row: Row) -> Cell:
+        shown = grid.label or grid.value
+        text = (
+            formatted(row[shown], grid.brief, brief=True)
+            if grid.brief
+            else filled.text(shown, row[shown])
+        )
+        return Cell(row, text, None, [(colour(row[grid.value]), 1)])
+
+    ends = {high: "highest", low: "lowest"} if values and low < high else {}
+    return paint, [
+        (colour(value), "", f"{end} {as_words(grid.value)}: {filled.text(grid.value, value)}")
+        for value, end in reversed(ends.items())
+    ]

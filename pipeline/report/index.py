@@ -1,0 +1,118 @@
+"""The index: every current run's headline figures, and the nightly's history."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from importlib import metadata
+
+from pipeline.notation.words import plural
+from pipeline.query import database_of
+from pipeline.report.compose import Subject, fill_chapters
+from pipeline.report.content import Report
+from pipeline.report.outline import (
+    FORWARD,
+    GIVES_UP,
+    NEUTRAL,
+    Chapter,
+    Choice,
+    Choices,
+    Exhibit,
+    Figures,
+    Listing,
+)
+from pipeline.store.folder import Store
+from pipeline.store.names import sql_text
+from pipeline.store.nights import nights
+from pipeline.views import NIGHTLY, RUNS, SUMMARY
+
+_NIGHTS_CHARTED = 14
+_OUTCOMES = [
+    Choice("agreed", "A", FORWARD),
+    Choice("first", "1", NEUTRAL),
+    Choice("rules changed", "R", NEUTRAL),
+    Choice("drift", "D", GIVES_UP),
+    Choice("failed", "F", GIVES_UP),
+]
+_NIGHTLY = [
+    Choices(
+        "The latest nights",
+        f"""
+        SELECT name, strftime(started, '%d %b %H:%M:%S') AS night, outcome, run_id, details
+        FROM nightly
+        QUALIFY dense_rank() OVER (ORDER BY nightly.night DESC) <= {_NIGHTS_CHARTED}
+        ORDER BY nightly.night DESC, name""",
+        "Each config is solved from nothing and compared with what was published. Times are UTC.",
+        axes=("name", "night"),
+        choices=_OUTCOMES,
+        chosen="outcome",
+    ),
+    Listing(
+        "Drift and failures",
+        """
+        SELECT started, name, outcome, details FROM nightly
+        WHERE outcome IN ('drift', 'failed') ORDER BY night DESC, name""",
+    ),
+    Listing(
+        "Every night",
+        """
+        SELECT started, count(*) AS runs, count_if(outcome = 'agreed') AS agreed,
+          count_if(outcome IN ('first', 'rules changed')) AS new,
+          count_if(outcome = 'drift') AS drifted, count_if(outcome = 'failed') AS failed
+        FROM nightly GROUP BY night, started ORDER BY night DESC""",
+    ),
+]
+
+
+def index_report(
+    store: Store, subjects: Sequence[Subject], links: Mapping[str, str], faults: Sequence[str]
+) -> Report:
+    plain = [one for one in subjects if not one.runs[0].sweep]
+    sweeps = [one for one in subjects if one.runs[0].sweep]
+    current: list[Exhibit] = [_headlines(plain)] if plain else []
+    current += [_ranges(sweeps)] if sweeps else []
+    history = list(nights(store))
+    chapters = [
+        Chapter("Current runs", current, " ".join(faults) if current or faults else "None yet."),
+        Chapter("Nightly history", _NIGHTLY if history else [], "" if history else "None yet."),
+    ]
+    with database_of(store) as database:
+        for view in (SUMMARY, RUNS, NIGHTLY):
+            database.register(view)
+        parts = list(fill_chapters(database, chapters))
+    answer = f"These results hold {plural(len(plain), 'current run')}"
+    answer += f" and {plural(len(sweeps), 'sweep')}." if sweeps else "."
+    for night in history[-1:]:
+        troubled = sum(not run.ok for run in night.runs)
+        verdict = f"drift or a failure in {troubled} of" if troubled else "no drift or failure in"
+        answer += f" The latest nightly found {verdict} its {plural(len(night.runs), 'run')}."
+    written = f"written {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
+    facts = [("Versions", f"edgebook {metadata.version('edgebook')}; each report has its run's")]
+    return Report("Index of results", written, answer, [], [], parts, None, facts, links)
+
+
+def _headlines(subjects: Sequence[Subject]) -> Figures:
+    wanted = ",\n  ".join(
+        f"({sql_text(one.schema.name)}, [{', '.join(map(sql_text, one.outline.headline))}])"
+        for one in subjects
+    )
+    return Figures(
+        "Headline figures",
+        "SELECT name, title, metric, value, exact, unit, method, summary.error, meaning\n"
+        f"FROM summary JOIN runs USING (name, run_id) JOIN (VALUES\n  {wanted}\n"
+        ") wanted(name, metrics) USING (name)\n"
+        "WHERE metric IN metrics ORDER BY name, list_position(metrics, metric)",
+    )
+
+
+def _ranges(sweeps: Sequence[Subject]) -> Listing:
+    wanted = ", ".join(
+        f"({sql_text(one.schema.name)}, {sql_text(one.runs[0].summary[0].metric)})"
+        for one in sweeps
+    )
+    return Listing(
+        "Sweeps",
+        "SELECT sweep AS name, metric, count(*) AS runs, min(value) AS least, max(value) AS most,\n"
+        "  unit, max(error) AS error_bound\n"
+        f"FROM summary WHERE (sweep, metric) IN ({wanted})\n"
+        "GROUP BY ALL ORDER BY name",
+        formats={"error_bound": ".2g"},
+    )

@@ -1,0 +1,130 @@
+"""A plot's lines and axes, in percent of its frame, so that its text keeps its size on a phone."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pipeline.notation.words import as_words
+from pipeline.report.content import Filled, Row
+from pipeline.report.outline import Plot
+
+_MARGIN = 3  # percent of the frame, on each side
+
+
+class Axis(NamedTuple):
+    title: str
+    ticks: list[tuple[float, str]]
+    place: Callable[[Any], float]
+
+
+class Line(NamedTuple):
+    name: str
+    points: list[tuple[float, float]]  # from the top left
+
+
+class Strip(NamedTuple):
+    """Where pointing shows the rows of one x."""
+
+    start: float
+    width: float
+    words: str
+
+
+class Picture(NamedTuple):
+    x: Axis
+    y: Axis
+    lines: list[Line]
+    strips: list[Strip]
+
+
+def series_of(filled: Filled) -> dict[str, tuple[str, list[Row]]]:
+    """By each line's name: its column and its rows, from left to right."""
+    plot = filled.exhibit
+    assert isinstance(plot, Plot)
+    numeric = filled.is_numeric(plot.x)
+    rows = sorted(filled.rows, key=lambda row: row[plot.x]) if numeric else filled.rows
+    if not plot.by:
+        return {as_words(column): (column, rows) for column in plot.y}
+    found: dict[str, tuple[str, list[Row]]] = {
+        f"{as_words(plot.by)} {row[plot.by]}": (plot.y[0], []) for row in filled.rows
+    }
+    for row in rows:
+        found[f"{as_words(plot.by)} {row[plot.by]}"][1].append(row)
+    return found
+
+
+def draw_plot(filled: Filled) -> Picture:
+    plot = filled.exhibit
+    assert isinstance(plot, Plot)
+    x = _axis(filled, [plot.x], log=plot.log_x, snug=True)
+    y = _axis(filled, list(plot.y), log=plot.log_y, snug=False)
+    lines = [
+        Line(
+            name,
+            [(x.place(r[plot.x]), 100 - y.place(r[column])) for r in rows if r[column] is not None],
+        )
+        for name, (column, rows) in series_of(filled).items()
+    ]
+    words = defaultdict(list)
+    for row in filled.rows:
+        words[x.place(row[plot.x])].append(filled.in_words(row))
+    places = sorted(words)
+    edges = [0, *((a + b) / 2 for a, b in pairwise(places)), 100]
+    strips = [
+        Strip(start, end - start, "\n\n".join(words[place]))
+        for place, (start, end) in zip(places, pairwise(edges), strict=True)
+    ]
+    return Picture(x, y, lines, strips)
+
+
+def _axis(filled: Filled, columns: list[str], *, log: bool, snug: bool) -> Axis:
+    values = [value for column in columns for value in filled.values(column)]
+    title = as_words(columns[0]) if len(columns) == 1 else ""
+    if not filled.is_numeric(columns[0]):
+        names = list(dict.fromkeys(values))
+        places = {name: 100 * (n + 0.5) / len(names) for n, name in enumerate(names)}
+        named = names[:: math.ceil(len(names) / 6) or 1]
+        return Axis(
+            title, [(places[n], filled.text(columns[0], n)) for n in named], places.__getitem__
+        )
+    low, high = min(values), max(values)
+    log = log and 0 < 10 * low <= high
+    ticks = _decades(low, high) if log else _round_numbers(low, high, whole=type(low) is int)
+    if not snug:
+        low, high = ticks[0], ticks[-1]
+    scale = math.log if log else float
+
+    def place(value: float) -> float:
+        share = (scale(value) - scale(low)) / (scale(high) - scale(low)) if low < high else 0.5
+        return round(_MARGIN + (100 - 2 * _MARGIN) * share, 2)
+
+    percent = filled.exhibit.formats.get(columns[0], "").endswith("%")
+    labelled = [(place(t), _tick_text(t, percent=percent)) for t in ticks if low <= t <= high]
+    return Axis(title + ", on a log scale" * bool(log and title), labelled, place)
+
+
+def _decades(low: float, high: float) -> list[float]:
+    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+    step = math.ceil((last - first) / 6)
+    return [10.0**power for power in range(first, last + step, step)]
+
+
+def _round_numbers(low: float, high: float, *, whole: bool) -> list[float]:
+    """About five, from at or below `low` to at or above `high`."""
+    if high - low <= 1e-12 * abs(high):
+        return [low, high] if low < high else [low]
+    least = max((high - low) / 6, float(whole))
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least)
+    return [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def _tick_text(value: float, *, percent: bool) -> str:
+    if percent:
+        return f"{100 * value:z,.10g}%"
+    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
+        if abs(value) >= size:
+            return f"{value / size:,.8g}{suffix}"
+    return f"{value:z,.10g}"

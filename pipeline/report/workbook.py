@@ -1,0 +1,187 @@
+"""A report as an xlsx workbook: the answer, a sheet for each exhibit, and the provenance."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pipeline.figures import Figure
+from pipeline.notation.numbers import figure_format, unit_text
+from pipeline.notation.words import as_heading, as_words
+from pipeline.report.content import Filled, Report, Row, figure_in
+from pipeline.report.grids import draw_grid
+from pipeline.report.outline import Figures, Grid, Heat, Listing, Plot
+from pipeline.report.palette import LINES
+from pipeline.report.plots import series_of
+from pipeline.spreadsheet import Book, new_book
+
+_TITLE = {"bold": True, "font_size": 14}
+_SOFT = {"font_color": "#55616d"}
+_HEADING = {"bold": True, "bottom": 1, "bg_color": "#f2f6f9"}
+_PROSE = {"text_wrap": True, "valign": "top"}
+_DASHES = ["solid", "dash", "round_dot", "dash_dot", "square_dot", "long_dash"]
+_TOP = 3  # the row of an exhibit's headings
+_PROSE_WIDTH = 100
+
+
+def write_workbook(report: Report, path: Path) -> None:
+    with new_book(path) as book:
+        _opening(book, report)
+        for filled in (filled for part in report.parts for filled in part.exhibits):
+            if isinstance(filled.exhibit, Grid):
+                _grid(book, filled)
+            _table(book, filled)
+        if report.methods:
+            _table(book, report.methods)
+        queries = [(filled.exhibit.title, filled.exhibit.sql) for filled in report.exhibits()]
+        sheet = _sheet(book, "Provenance", "Provenance", "Each sheet is the answer to its query.")
+        _prose(book, sheet, _TOP, [*report.facts, *queries])
+        for sheet in book.workbook.worksheets():
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)
+
+
+def _sheet(book: Book, name: str, title: str, note: str) -> Any:
+    sheet = book.add_sheet(name)
+    sheet.hide_gridlines(2)
+    book.put(sheet, 0, 0, title, **_TITLE)
+    book.put(sheet, 1, 0, note.replace("`", ""), **_SOFT)
+    return sheet
+
+
+def _opening(book: Book, report: Report) -> None:
+    sheet = _sheet(book, "Summary", report.title, report.subtitle)
+    row = _prose(book, sheet, _TOP, [("Answer", report.answer.replace("`", ""))]) + 1
+    for figure in report.headline:
+        label = ", ".join(filter(None, [as_heading(figure.metric), unit_text(figure.unit)]))
+        book.put(sheet, row, 0, label, bold=True)
+        book.put(sheet, row, 1, figure.value, align="left", **_figure_style(figure))
+        row += 1
+    texts = [("Rules", "\n".join(report.rules))] if report.rules else []
+    texts += [(part.title, part.text) for part in report.parts if part.text]
+    _prose(book, sheet, row + 1, [(name, text.replace("`", "")) for name, text in texts])
+
+
+def _prose(book: Book, sheet: Any, row: int, entries: Sequence[tuple[str, str]]) -> int:
+    """A row for each line. Returns the next free row."""
+    sheet.set_column(0, 0, 38)
+    sheet.set_column(1, 1, _PROSE_WIDTH)
+    for name, text in entries:
+        book.put(sheet, row, 0, name, bold=True, valign="top")
+        for line in text.split("\n"):
+            book.put(sheet, row, 1, line, **_PROSE)
+            row += 1
+    return row
+
+
+def _table(book: Book, filled: Filled) -> None:
+    exhibit, rows = filled.exhibit, filled.rows
+    name = f"{exhibit.title[:26]} data" if isinstance(exhibit, Grid) else exhibit.title
+    sheet = _sheet(book, name, exhibit.title, filled.note)
+    if isinstance(exhibit, Plot) and exhibit.by:  # a chart's line is a range of cells
+        rows = [row for _, own in series_of(filled).values() for row in own]
+    elif isinstance(exhibit, Plot):
+        (_, rows), *_ = series_of(filled).values()
+    for n, column in enumerate(filled.columns):
+        side = "right" if filled.is_numeric(column) else "left"
+        book.put(sheet, _TOP, n, as_words(column), align=side, **_HEADING)
+        style = _number_style(exhibit.formats.get(column))
+        for r, row in enumerate(rows, _TOP + 1):
+            is_figure = isinstance(exhibit, Figures) and column == "value"
+            book.put(
+                sheet, r, n, row[column], **(_figure_style(figure_in(row)) if is_figure else style)
+            )
+        if isinstance(exhibit, Listing) and column in exhibit.totals:
+            total = sum(filled.values(column))
+            book.put(sheet, _TOP + 1 + len(rows), n, total, bold=True, top=1, **style)
+            book.put(sheet, _TOP + 1 + len(rows), 0, "Total", bold=True)
+        texts = (filled.text(column, row[column]) for row in rows)
+        widest = 20 if column == "value" else max(len(column), *map(len, texts), 0)
+        sheet.set_column(n, n, min(60, 4 + widest))
+    sheet.freeze_panes(_TOP + 1, 0)
+    sheet.repeat_rows(_TOP)
+    if isinstance(exhibit, Plot):
+        sheet.insert_chart(_TOP, len(filled.columns) + 1, _chart(book, sheet, filled, exhibit))
+
+
+def _chart(book: Book, sheet: Any, filled: Filled, plot: Plot) -> Any:
+    """Its names are references to cells, because xlsxwriter would read a text as a formula."""
+    place, first, numeric = filled.columns.index, _TOP + 1, filled.is_numeric(plot.x)
+    kind = {"type": "scatter", "subtype": "straight"} if numeric else {"type": "line"}
+    chart, series = book.workbook.add_chart(kind), series_of(filled)
+    for n, (column, rows) in enumerate(series.values()):
+        last = first + len(rows) - 1
+        chart.add_series(
+            {
+                "name": [
+                    sheet.name,
+                    *((first, place(plot.by)) if plot.by else (_TOP, place(column))),
+                ],
+                "categories": [sheet.name, first, place(plot.x), last, place(plot.x)],
+                "values": [sheet.name, first, place(column), last, place(column)],
+                "line": {"color": LINES[n], "dash_type": _DASHES[n], "width": 1.75},
+            }
+        )
+        first = last + 1 if plot.by else first
+
+    def scale(log: bool, columns: Sequence[str]) -> dict[str, object]:
+        positive = all(value > 0 for column in columns for value in filled.values(column))
+        return {"label_position": "low"} | ({"log_base": 10} if log and positive else {})
+
+    x_name = {"name": [sheet.name, _TOP, place(plot.x)]}
+    chart.set_x_axis(x_name | (scale(plot.log_x, [plot.x]) if numeric else {}))
+    chart.set_y_axis(scale(plot.log_y, plot.y))
+    chart.set_title({"none": True})
+    chart.set_legend({"position": "bottom", "none": len(series) == 1})
+    chart.set_size({"width": 640, "height": 360})
+    return chart
+
+
+def _grid(book: Book, filled: Filled) -> None:
+    grid, drawing = filled.exhibit, draw_grid(filled)
+    assert isinstance(grid, Grid)
+    sheet = _sheet(book, grid.title, grid.title, filled.note)
+    legend = [f"{mark} {meaning}".strip() for _, mark, meaning in drawing.legend]
+    book.put(sheet, 2, 0, "; ".join([*legend, drawing.corner]), **_SOFT)
+    row, widest = _TOP + 1, [0, 0]
+
+    def value_of(values: Row, text: str) -> object:
+        if isinstance(grid, Heat):
+            return values[grid.label or grid.value]
+        return text if grid.axes else f"{values['hand']} {text}"
+
+    style = (
+        _number_style(grid.brief or grid.formats.get(grid.label or grid.value))
+        if isinstance(grid, Heat)
+        else {}
+    )
+    for panel in drawing.panels:
+        for n, heading in enumerate([panel.title, *panel.columns]):
+            book.put(sheet, row, n, heading, bold=True, align="center" if n else "left")
+            widest[n > 0] = max(widest[n > 0], len(heading))
+        for name, cells in panel.rows:
+            book.put(sheet, row := row + 1, 0, name, bold=True)
+            widest[0] = max(widest[0], len(name))
+            for n, cell in enumerate(cells, 1):
+                if cell:
+                    text = f"{cell.text} {cell.share}%" if cell.share else cell.text
+                    look = {"bg_color": cell.colour, "border": 1, "border_color": "#ffffff"}
+                    book.put(
+                        sheet, row, n, value_of(cell.row, text), align="center", **look, **style
+                    )
+                    widest[1] = max(widest[1], len(text) + 4 * (not grid.axes))
+        row += 2
+    sheet.set_column(0, 0, widest[0] + 3)
+    sheet.set_column(1, max(len(panel.columns) for panel in drawing.panels), widest[1] + 3)
+
+
+def _figure_style(figure: Figure) -> dict[str, object]:
+    return _number_style(figure_format(figure))
+
+
+def _number_style(specification: str | None) -> dict[str, object]:
+    """Excel's form of a Python format specification."""
+    if not (parts := re.fullmatch(r"\+?(,?)(?:\.(\d+))?([df%]?)", specification or "x")):
+        return {}
+    digits = ("#,##0" if parts[1] else "0") + ("." + "0" * int(parts[2] or 0)).rstrip(".")
+    return {"num_format": digits + parts[3].strip("df")}
