@@ -29,15 +29,18 @@ class Filled:
         values = self.values(column)
         return bool(values) and all(type(value) in (int, float) for value in values)
 
+    def shown(self, column: str, value: object) -> object:
+        return self.exhibit.nulls.get(column) if value is None else value
+
     def text(self, column: str, value: object) -> str:
-        return formatted(value, self.exhibit.formats.get(column))
+        return formatted(self.shown(column, value), self.exhibit.formats.get(column))
 
     def in_words(self, row: Row) -> str:
         """A line for each of the row's values."""
         return "\n".join(
             f"{as_words(column)}: {self.text(column, value)}"
             for column, value in row.items()
-            if value is not None
+            if self.shown(column, value) is not None
         )
 
     def bars(self, column: str) -> list[tuple[float, float]]:

@@ -81,7 +81,7 @@ def _place(grid: Grid, row: Row) -> tuple[Any, Any]:
 def _in_order(filled: Filled, column: str) -> list[Any]:
     """Numbers ascend; anything else keeps the query's order."""
     distinct = list(dict.fromkeys(row[column] for row in filled.rows))
-    return sorted(distinct) if filled.is_numeric(column) and None not in distinct else distinct
+    return sorted(distinct, key=lambda v: (v is None, v)) if filled.is_numeric(column) else distinct
 
 
 Painter = tuple[Callable[[Row], Cell], list[tuple[str, str, str]]]

@@ -18,6 +18,7 @@ class Exhibit:
     sql: str
     note: str = ""
     formats: Mapping[str, str] = field(default_factory=dict)
+    nulls: Mapping[str, str] = field(default_factory=dict)  # what a column's null stands for
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,7 +21,7 @@ _HEADING = {"bold": True, "bottom": 1, "bg_color": "#f2f6f9"}
 _PROSE = {"text_wrap": True, "valign": "top"}
 _DASHES = ["solid", "dash", "round_dot", "dash_dot", "square_dot", "long_dash"]
 _TOP = 3  # the row of an exhibit's headings
-_PROSE_WIDTH = 100
+_PROSE_WIDTH, _LINE_HEIGHT = 100, 15  # characters and points
 
 
 def write_workbook(report: Report, path: Path) -> None:
@@ -70,6 +70,7 @@ def _prose(book: Book, sheet: Any, row: int, entries: Sequence[tuple[str, str]])
         book.put(sheet, row, 0, name, bold=True, valign="top")
         for line in text.split("\n"):
             book.put(sheet, row, 1, line, **_PROSE)
+            sheet.set_row(row, _LINE_HEIGHT * (1 + len(line) // _PROSE_WIDTH))
             row += 1
     return row
 
@@ -83,14 +84,14 @@ def _table(book: Book, filled: Filled) -> None:
     elif isinstance(exhibit, Plot):
         (_, rows), *_ = series_of(filled).values()
     for n, column in enumerate(filled.columns):
-        side = "right" if filled.is_numeric(column) else "left"
-        book.put(sheet, _TOP, n, as_words(column), align=side, **_HEADING)
-        style = _number_style(exhibit.formats.get(column))
+        side = {"align": "right"} if filled.is_numeric(column) else {"align": "left", "indent": 1}
+        book.put(sheet, _TOP, n, as_words(column), **side, **_HEADING)
+        whole = all(type(value) is int for value in filled.values(column))
+        style = side | _number_style(exhibit.formats.get(column, "," if whole else None))
         for r, row in enumerate(rows, _TOP + 1):
-            is_figure = isinstance(exhibit, Figures) and column == "value"
-            book.put(
-                sheet, r, n, row[column], **(_figure_style(figure_in(row)) if is_figure else style)
-            )
+            if isinstance(exhibit, Figures) and column == "value":
+                style = _figure_style(figure_in(row))
+            book.put(sheet, r, n, filled.shown(column, row[column]), **style)
         if isinstance(exhibit, Listing) and column in exhibit.totals:
             total = sum(filled.values(column))
             book.put(sheet, _TOP + 1 + len(rows), n, total, bold=True, top=1, **style)
@@ -101,7 +102,7 @@ def _table(book: Book, filled: Filled) -> None:
     sheet.freeze_panes(_TOP + 1, 0)
     sheet.repeat_rows(_TOP)
     if isinstance(exhibit, Plot):
-        sheet.insert_chart(_TOP, len(filled.columns) + 1, _chart(book, sheet, filled, exhibit))
+        sheet.insert_chart(_TOP + 1, len(filled.columns) + 1, _chart(book, sheet, filled, exhibit))
 
 
 def _chart(book: Book, sheet: Any, filled: Filled, plot: Plot) -> Any:
@@ -147,7 +148,7 @@ def _grid(book: Book, filled: Filled) -> None:
 
     def value_of(values: Row, text: str) -> object:
         if isinstance(grid, Heat):
-            return values[grid.label or grid.value]
+            return filled.shown(grid.value, values[grid.label or grid.value])
         return text if grid.axes else f"{values['hand']} {text}"
 
     style = (

@@ -118,7 +118,7 @@ def _replies(schema: str) -> Heat:
     return Heat(
         "The opening matrix: the best reply",
         f"""
-        SELECT coalesce(score::TEXT, 'bust') AS total, opening, reply, value, exact
+        SELECT score AS total, opening, reply, value, exact
         FROM {schema}.replies WHERE chance > 0 ORDER BY score, opening.split(',')::INT[]""",
         "The second player's opening, by the first player's dice and their total. The colour is "
         "the second player's value.",
@@ -127,6 +127,7 @@ def _replies(schema: str) -> Heat:
         value="value",
         centre=0,
         label="reply",
+        nulls={"total": "bust"},
     )
 
 
@@ -163,10 +164,11 @@ def _final_scores(schema: str) -> Listing:
     return Listing(
         "Final scores",
         f"""
-        SELECT coalesce(score::TEXT, 'bust') AS ends_on, chance, exact_chance AS exact
+        SELECT score AS ends_on, chance, exact_chance AS exact
         FROM {schema}.final_scores ORDER BY score""",
         "Where a player ends in equilibrium.",
         {"chance": ".4%"},
+        nulls={"ends_on": "bust"},
         totals=["chance"],
         bar="chance",
     )

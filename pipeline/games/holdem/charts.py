@@ -24,7 +24,9 @@ def preflop_charts(spec: Spec, schema: str) -> list[Exhibit]:
     formats = dict.fromkeys([*values, "value", "margin"], "+.6f")
     if not spec.rules.preflop:
         note = "There is no decision before the flop. Values are in antes."
-        sql = f"SELECT hand, weighted_avg(value, weight) AS value FROM {table} GROUP BY hand"
+        sql = (
+            f"SELECT hand, weighted_avg(value, weight) AS value FROM {table} GROUP BY 1 ORDER BY 1"
+        )
         return [
             Heat(
                 "What each starting hand is worth",
@@ -67,7 +69,7 @@ def preflop_charts(spec: Spec, schema: str) -> list[Exhibit]:
     return [
         Choices(
             "Starting hands",
-            f"SELECT hand,\n  {means}\nFROM {table} GROUP BY hand",
+            f"SELECT hand,\n  {means}\nFROM {table} GROUP BY 1 ORDER BY 1",
             "The best action before the flop. " + _MIXED.format("the cards seen"),
             formats,
             choices=choices,
@@ -75,7 +77,7 @@ def preflop_charts(spec: Spec, schema: str) -> list[Exhibit]:
         Choices(
             f"{'Fold charts' if choices[0].name == FOLD else 'Charts'} for each {whose}",
             f"SELECT {seen[0]}[1] AS against, hand,\n  {means}{by_suit}\nFROM {table}\n"
-            f"GROUP BY against, hand ORDER BY strpos('{RANK_LETTERS}', against) DESC",
+            f"GROUP BY against, hand ORDER BY strpos('{RANK_LETTERS}', against) DESC, hand",
             _MIXED.format(
                 "the suits" if by_suit or not spec.seen.dealer else "suits and the other seen cards"
             ),

@@ -59,9 +59,10 @@ def _answer(spec: Spec, run: Published) -> str:
         )
     lower, upper = (value_text(run.summary[bound]) for bound in ("value_lower", "value_upper"))
     missed = "reached_target" in run.summary and not run.summary["reached_target"].value
+    verdict = ", which MISSES its target" * missed
     return (
         f"The {spec.scope} is worth from {lower} to {upper} chips a hand to seat 1. "
-        f"The strategy is exploitable for {lost} in the {spec.scope}{', which MISSES its target' * missed}."
+        f"The strategy is exploitable for {lost} in the {spec.scope}{verdict}."
     )
 
 
@@ -131,7 +132,7 @@ def _charts(spec: Spec, run: Published) -> list[Exhibit]:
         Choices(
             title,
             f"SELECT {hand},\n  {_MIX}{equity}\n"
-            f"FROM {table} WHERE history = '{history}' GROUP BY 1",
+            f"FROM {table} WHERE history = '{history}' GROUP BY 1 ORDER BY 1",
             note,
             _SHARES | {"equity": ".1%"},
             choices=_CHOICES,

@@ -70,7 +70,7 @@ def _hold_map(target: int, schema: str) -> Heat:
     return Heat(
         "The hold map",
         f"""
-        SELECT bank, opponent, first_hold, coalesce(first_hold::TEXT, 'go') AS play, win,
+        SELECT bank, opponent, first_hold, win,
           string_agg(first_turn || '-' || last_turn, ', ' ORDER BY first_turn) AS holds_on
         FROM {schema}.scores LEFT JOIN {schema}.holds USING (bank, opponent)
         WHERE bank % {step} = 0 AND opponent % {step} = 0
@@ -80,7 +80,7 @@ def _hold_map(target: int, schema: str) -> Heat:
         {"win": ".4%"},
         axes=("bank", "opponent"),
         value="first_hold",
-        label="play",
+        nulls={"first_hold": "go"},
     )
 
 
