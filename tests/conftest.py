@@ -20,7 +20,8 @@ def _own_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for variable in [name for name in os.environ if name.startswith(("PREFECT_", "AWS_"))]:
             patch.delenv(variable)
-        patch.delenv("EDGEBOOK_RESULTS", raising=False)
+        for variable in ("EDGEBOOK_RESULTS", "COLUMNS"):
+            patch.delenv(variable, raising=False)
         patch.setenv("PREFECT_HOME", str(tmp_path_factory.mktemp("prefect")))
         patch.setenv("EDGEBOOK_PROFILES", "profiles.toml")
         for variable, value in (

@@ -60,20 +60,21 @@ def _show_chances(odds: Odds, now: Chances) -> None:
         _say(f"Drawing {odds.to_draw} of {now.unseen} unseen cards, in {plural(now.draws, 'way')}:")
     else:
         _say("With no card to come:")
-    compared = ["if none were seen", ""] if before else []
+    compared = ["none seen", ""] if before else []
     rows = [["final hand", "exactly", "", "or better", "", *compared]]
     for name, count in now.counts.items():
         if count or (before and before.counts[name]):
             rows.append(
                 [as_words(name), *_chance(count, now.draws), *with_before("or_better", name)]
             )
-    print_columns(rows, right=range(1, len(rows[0])), header=True, indent=2)
+    print_columns(rows, right=range(1, len(rows[0])), header=True)
+
     events = [[name, *with_before("results", name)] for name in now.results]
     events += [[f"at least one more {rank}", *with_before("another", rank)] for rank in now.another]
     if events:
         print()
         heading = ["event", "chance", "", *compared]
-        print_columns([heading, *events], right=range(1, len(heading)), header=True, indent=2)
+        print_columns([heading, *events], right=range(1, len(heading)), header=True)
 
 
 def _show_outs(outs: dict[str, list[str]], seen: dict[str, list[str]]) -> None:

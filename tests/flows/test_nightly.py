@@ -68,6 +68,9 @@ def test_drift_is_recorded_and_never_published(night, store, faults):
     assert edgebook.query("SELECT run_id FROM summary").item() == good.run_id
     assert edgebook.query("SELECT DISTINCT details FROM nightly").item() == "; ".join(details)
     assert len(edgebook.status("toy")) == 2
+    index = (store.root / "index.html").read_bytes().decode()
+    assert "found drift or a failure in 1 of its 1 run" in index
+    assert details[1] in index
     assert not edgebook.diff("toy", drifted.runs[0].run_id).same
 
     with pytest.raises(RunError, match="drift"):

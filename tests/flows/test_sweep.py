@@ -112,7 +112,7 @@ def test_the_commands_take_a_sweep(store, capsys):
     assert execute(["run", "grid.toml", "--json"]) == 0
     assert len(capsys.readouterr().out.splitlines()) == 4
     for arguments, shown in [
-        (["run", "grid.toml"], "3     10  60.000000"),
+        (["run", "grid.toml"], "3     10      60"),
         (["plan", "grid.toml"], "grid-side-3-start-10"),
         (["advise", "grid", "--set", "side=3", "--set", "start=10", "--cell", "1,1"], "20.000000"),
     ]:

@@ -29,7 +29,9 @@ function neighbour(chart, key) {
   return line[line.indexOf(shown) + step] ?? shown;
 }
 
-addEventListener("pointerover", (event) => show(event.target.closest?.("[data-tip]")));
+for (const kind of ["pointermove", "pointerdown"]) {
+  addEventListener(kind, (event) => show(event.target.closest?.("[data-tip]")));
+}
 addEventListener("scroll", () => show(shown), true);
 addEventListener("keydown", (event) => {
   if (!event.key.startsWith("Arrow") || !event.target.matches("[data-cells]")) return show(null);

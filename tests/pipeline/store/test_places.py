@@ -78,7 +78,7 @@ def test_every_command_works_on_a_bucket(cli, bucket, faults, monkeypatch):
     shard = edgebook.query("SELECT path FROM shards WHERE shard = '2,2'").item().replace("'", "''")
     for arguments, shown in [
         (["plan", "toy.toml", "--set", "faults=''"], "0 to solve"),
-        (["run", "toy.toml", "--set", "faults=''"], f"in: {results}/runs/toy/"),
+        (["run", "toy.toml", "--set", "faults=''"], f"Folder: {results}/runs/toy/"),
         (["resume", name], "9 reused"),
         (["status"], "complete (current)"),
         (["tables", name], "(9 rows)"),

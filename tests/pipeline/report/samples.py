@@ -1,0 +1,35 @@
+"""A config for every kind of report, some with text that would like to be markup."""
+
+import pytest
+
+from tests.samples import BUCKETED
+
+HOSTILE = """=1+1 </title><script>alert(1)</script><img src=//x> {{7*7}} '"&amp;"""
+
+REPORTED = {
+    "bonus": ("holdem-bonus", {"title": HOSTILE}),
+    "select": (
+        "pig",
+        {"rules.target": 30, "duels.opponents": ["hold20"], "policies": {
+            "hold{18..22}": "turn >= {n}", "=<b>'{1..2}": "turn + bank > {n}",
+        }},
+    ),
+    "sequential": ("dice-sequential", {"rules.dice": "d4 d6 d8", "rules.limit": 11}),
+    "simultaneous": ("dice-simultaneous", {"rules.dice": "d4 d6 d8", "rules.limit": 11}),
+    "hidden": ("dice-hidden", {"rules.dice": "d4 d6 d8", "rules.limit": 11}),
+    "odds": ("draw-odds", {"output.blanks_seen": 1}),
+    "jacks": ("jacks-or-better", {}),
+    "kuhn": ("kuhn", {}),
+    "river": ("limit-river", {"solve.iterations": 70}),
+    "lines": ("piglet", {"sweep": {"rules.target": [4, 5, 6], "rules.die": [2, 3]}}),
+    "grid": ("piglet", {"sweep": {"rules.target": "4..10", "duels.seed": "1..7"}}),
+    "words": ("piglet", {"sweep": {"rules.points": ["1", "total"]}}),
+    "exposed": ("holdem-bonus-exposed", {}),
+    "design": (
+        "casino-holdem",
+        {"seen.board": "flop", "simulation.deals": 5000, "strategies.always.flop": True},
+    ),
+    "buckets": ("limit-holdem", BUCKETED),
+}  # fmt: skip
+_SLOW = ("exposed", "design", "buckets", "grid")
+EACH = [pytest.param(name, marks=[pytest.mark.slow] * (name in _SLOW)) for name in REPORTED]
