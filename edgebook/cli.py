@@ -1,5 +1,6 @@
 """The `edgebook` program: signals, errors and the exit status."""
 
+import gc
 import io
 import logging
 import os
@@ -23,7 +24,9 @@ def main() -> NoReturn:
     log.handlers, log.propagate = list(filter(None, [logging.lastResort])), False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(execute(sys.argv[1:]))
+    exit_status = execute(sys.argv[1:])
+    gc.freeze()  # or Python walks every imported module's objects on its way out
+    sys.exit(exit_status)
 
 
 def execute(arguments: list[str]) -> int:

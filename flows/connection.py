@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from flows.child import Child
+from flows.local_cluster import COMPILING
 from pipeline.config.cluster import Cluster
 from pipeline.errors import EdgebookError, one_line
 
@@ -80,6 +83,17 @@ class Connection:
                     client.sync(client.scheduler.ncores, callback_timeout=_ANSWER_TIMEOUT_S)
                 )
         raise ClusterLostError("lost the Dask scheduler")
+
+    @contextmanager
+    def on_compiling(self, tell: Callable[[], object]) -> Iterator[None]:
+        """`tell` is called once, from another thread, if a local worker starts the compiler."""
+        client, once = self.client, cache(tell)
+        client.subscribe_topic(COMPILING, lambda _: once())
+        try:
+            yield
+        finally:
+            with suppress(Exception):  # the client may have been lost
+                client.unsubscribe_topic(COMPILING)
 
     def dashboard(self) -> str | None:
         """Without Bokeh a scheduler still has an address for it, but nothing to show there."""

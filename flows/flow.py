@@ -72,7 +72,8 @@ def run_flow(
                 record_artifacts(run)
 
     try:
-        with _quiet_console():
+        first_time = f"{name}: compiling its kernels, which later runs need not do"
+        with _quiet_console(), connection.on_compiling(lambda: observer.tell(first_time)):
             solve_and_publish(name, runs[0].manifest.run_id)
     except TerminationSignal:
         raise KeyboardInterrupt from None

@@ -4,11 +4,26 @@ Started from here, workers never import the user's script, so it needs no `__mai
 """
 
 import asyncio
+import gc
 import logging
+import os
+import sys
 from importlib.util import find_spec
+from multiprocessing import forkserver
+from pathlib import Path
+from typing import Any
 
 from flows.child import Parent
 
+COMPILING = "edgebook-compiling"  # the topic on which workers say so
+
+_ENVIRONMENT = {
+    # Dask would have glibc return memory at once, and kernels would page it in again each time.
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "6640",  # Dask's own choice; forked workers need it set before they start
+}
 _DASK_SETTINGS = {
     # With a queue on each worker, a shard that kills it would take its neighbour down too.
     "distributed.scheduler.worker-saturation": 1.0,
@@ -22,21 +37,32 @@ _DASK_SETTINGS = {
     "distributed.worker.memory.spill": False,
     "distributed.worker.memory.pause": False,
     "distributed.worker.memory.terminate": 1.0,
-    # Dask would have glibc return memory at once, and kernels would page it in again each time.
-    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
-    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 16 << 20,
+    **{f"distributed.nanny.pre-spawn-environ.{key}": text for key, text in _ENVIRONMENT.items()},
 }
+_LONGEST_SCRATCH_PATH = 70  # the fork server's socket goes there, and its path has a limit
 
 
 async def serve(parent: Parent) -> None:
+    os.environ.update(_ENVIRONMENT)
+    # Forked workers share one import of the libraries. On macOS, forking after it is unsafe.
+    forks = sys.platform == "linux" and len(os.fsencode(Path.cwd())) <= _LONGEST_SCRATCH_PATH
+    if forks:
+        forkserver.set_forkserver_preload(["flows.worker_image"])
+        forkserver.ensure_running()
+    gc.disable()
     import dask
 
     settings, game = parent.orders
     watch = "100ms" if settings.memory_limit else "1s"
     dask.config.set(_DASK_SETTINGS | {"distributed.worker.memory.monitor-interval": watch})
+    dask.config.set(
+        {"distributed.worker.multiprocessing-method": "forkserver" if forks else "spawn"}
+    )
     from dask.system import CPU_COUNT
     from distributed import LocalCluster
 
+    gc.freeze()
+    gc.enable()
     async with LocalCluster(
         n_workers=settings.workers or CPU_COUNT,
         threads_per_worker=1,
@@ -49,20 +75,23 @@ async def serve(parent: Parent) -> None:
             "dashboard_address": "127.0.0.1:0",
         },
         silence_logs=logging.WARNING,
-        preload=[f"from flows.local_cluster import warm_up\nwarm_up({game!r})"],
+        preload=[
+            f"from flows.local_cluster import warm_up\ndask_setup = lambda w: warm_up(w, {game!r})"
+        ],
         asynchronous=True,
     ) as cluster:
         parent.announce((cluster.scheduler_address, None))
         await asyncio.Event().wait()
 
 
-def warm_up(game: str) -> None:
+def warm_up(worker: Any, game: str) -> None:
     """In a worker: import the solver while the command is still waiting for Prefect."""
-    import gc
     from pkgutil import resolve_name
 
+    from kernels.jit import CompilerAlarm
     from pipeline.job import load_libraries
 
+    CompilerAlarm(lambda: worker.log_event(COMPILING, game))
     load_libraries()
     resolve_name(game)().solver()
     gc.freeze()  # or each collection walks every imported module

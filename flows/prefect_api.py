@@ -19,14 +19,14 @@ def without_telemetry() -> None:
         os.environ.setdefault(variable, value)
 
 
-def start_server(*, fires_schedules: bool = False) -> Child:
+def start_server(*, whole: bool = False) -> Child:
     """The user's settings are left out: they could name a real database."""
     inherited = {
         variable: value
         for variable, value in os.environ.items()
         if not variable.startswith("PREFECT_") or variable.startswith("PREFECT_SERVER_SERVICES_")
     }
-    return Child("Prefect server", "flows.local_server", fires_schedules, inherited | _NO_TELEMETRY)
+    return Child("Prefect server", "flows.local_server", whole, inherited | _NO_TELEMETRY)
 
 
 @contextmanager
@@ -40,10 +40,12 @@ def prefect_api(own_server: Child | None) -> Iterator[bool]:
         theirs = settings.PREFECT_API_URL.value()
         if own_server and not theirs:
             stack.enter_context(no_proxy_for_loopback())
-            # If our own server is gone it will not come back, so there is little to wait for.
             ours: dict[Any, object] = {
                 settings.PREFECT_API_URL: own_server.answer(),
-                settings.PREFECT_CLIENT_MAX_RETRIES: 2,  # SQLite can be busy twice running
+                settings.PREFECT_CLIENT_MAX_RETRIES: 2,  # if it is gone, it will not come back
+                settings.PREFECT_CLIENT_CSRF_SUPPORT_ENABLED: False,
+                settings.PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False,
+                settings.PREFECT_LOGGING_TO_API_ENABLED: False,  # no one could read them there
             }
             stack.enter_context(settings.temporary_settings(ours))
         else:

@@ -43,7 +43,7 @@ class Runtime(ExitStack):
         self._cluster.callback(connection.close)
         if self.on_users_server is None:
             with _importing():
-                import flows.flow  # noqa: F401
+                import pipeline.assembly  # noqa: F401 - while the server is still starting
             self._logs.enter_context(_quiet_dask())
             self.on_users_server = self.enter_context(prefect_api(server))
         if connection.client and (dashboard := connection.dashboard()):

@@ -35,7 +35,7 @@ def serve(deployment: Deployment, command: list[str], say: Callable[[str], objec
         else:
             say("starting a Prefect server")
             stack.enter_context(no_proxy_for_loopback())
-            children.append(server := start_server(fires_schedules=True))
+            children.append(server := start_server(whole=True))
             stack.callback(server.stop)
             environment["PREFECT_API_URL"] = server.answer()
             environment["PREFECT_CLIENT_MAX_RETRIES"] = "1"  # if it is gone it will not come back

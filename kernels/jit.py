@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 from filelock import FileLock
 from numba.core import entrypoints, event
+from numba.core.registry import cpu_target
 from numpy.typing import NDArray
 
 from kernels.cache import cache_root
@@ -35,7 +36,9 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     # numba reads the setting as it decorates; the host program's own functions keep theirs.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
     try:
-        compiled = numba.njit(function, nogil=True, cache=True, error_model="numpy")
+        compiled = numba.njit(
+            function, nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True
+        )
     finally:
         numba.config.CACHE_DIR = theirs
     return cast(Callable[Arguments, Result], compiled)
@@ -68,9 +71,29 @@ class Compilations(event.Listener):  # type: ignore[misc]
             self.cpu_s += time.thread_time()
 
 
+def load_compiler() -> None:
+    """What numba would do on its first call, even to a kernel that is cached."""
+    entrypoints.init_all()
+    cpu_target.typing_context.refresh()
+    cpu_target.target_context.refresh()
+
+
+class CompilerAlarm(event.Listener):  # type: ignore[misc]
+    """From now on, rings whenever a kernel is not in the cache."""
+
+    def __init__(self, ring: Callable[[], object]) -> None:
+        self._ring = ring
+        event.register("numba:compile", self)
+
+    def on_start(self, _: object) -> None:
+        self._ring()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
 @contextmanager
 def watch_compiler() -> Iterator[Compilations]:
-    entrypoints.init_all()  # the compiler's own start-up, which it does outside its lock
     compilations = Compilations()
     with event.install_listener("numba:compiler_lock", compilations):
         yield compilations

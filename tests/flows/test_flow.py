@@ -12,14 +12,14 @@ from pipeline.errors import InputError, RunError
 from pipeline.progress import Observer
 from pipeline.run import Run
 from pipeline.store.folder import Store
-from tests.helpers import contents, launch, solve_here, toy_config, wait_until
+from tests.helpers import contents, launch, solve_here, toy_config
 
 
 def run_toy(runtime, store, **keys):
     return launch(Run(toy_config(**keys).on(Flags(2)), store), runtime)
 
 
-def test_prefect_records_a_task_for_each_stage(runtime, store):
+def test_prefect_records_the_flow(runtime, store):
     run = run_toy(runtime, store, name="{braces}", side=2)
     from prefect import get_client
     from prefect.client.schemas.filters import FlowRunFilter
@@ -28,10 +28,6 @@ def test_prefect_records_a_task_for_each_stage(runtime, store):
         ours = FlowRunFilter(name={"any_": [f"{{braces}} {run.run_id}"]})
         (flow_run,) = prefect.read_flow_runs(flow_run_filter=ours)
         assert flow_run.state.is_completed()
-        stages = {"diagonal 0", "diagonal 1", "diagonal 2", "publish"}
-        wait_until(
-            lambda: {t.name for t in prefect.read_task_runs(flow_run_filter=ours)} == stages, 30
-        )
 
 
 def test_a_passing_fault_is_retried(runtime, store, faults):

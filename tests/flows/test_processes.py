@@ -72,9 +72,7 @@ def test_the_users_prefect_server_gets_stages_logs_and_artifacts_but_no_secret(f
     (faults / "blab 0,2").touch()
     (faults / "raise 2,0").touch()
     Path("good.toml").write_text("game = 'toy'")
-    server = Child(
-        "Prefect server", "flows.local_server", False, os.environ | {"DO_NOT_TRACK": "1"}
-    )
+    server = Child("Prefect server", "flows.local_server", True, os.environ | {"DO_NOT_TRACK": "1"})
 
     def read(kind):
         return httpx.post(f"{server.answer()}/{kind}/filter", trust_env=False).json()
@@ -87,6 +85,9 @@ def test_the_users_prefect_server_gets_stages_logs_and_artifacts_but_no_secret(f
         server.stop()
     states = {run["parameters"]["name"]: run["state_type"] for run in recorded["flow_runs"]}
     assert states == {"toy": "FAILED", "good": "COMPLETED"}
+    good = next(run["id"] for run in recorded["flow_runs"] if run["parameters"]["name"] == "good")
+    tasks = {run["name"] for run in recorded["task_runs"] if run["flow_run_id"] == good}
+    assert tasks == {*(f"diagonal {n}" for n in range(5)), "publish"}
     assert "diagonal 2: solving 3 shards" in [log["message"] for log in recorded["logs"]]
     artifacts = {artifact["key"]: artifact["data"] for artifact in recorded["artifacts"]}
     assert json.loads(artifacts["good-summary"])[0]["exact"] == "6"
