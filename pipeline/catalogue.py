@@ -146,7 +146,8 @@ def _tables(store: Store, runs: list[tuple[Columns, Manifest]]) -> dict[str, lis
     schema: dict[str, list[Part]] = {}
     for point, run in runs:
         for record in run.tables:
-            schema.setdefault(record.name, []).append(
-                Part(point, store.run_folder(run.name, run.run_id), record)
-            )
+            taken = {column.name for column in record.columns}
+            swept = {"swept_" * (key in taken) + key: value for key, value in point.items()}
+            part = Part(swept, store.run_folder(run.name, run.run_id), record)
+            schema.setdefault(record.name, []).append(part)
     return schema

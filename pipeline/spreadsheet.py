@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
@@ -16,6 +17,7 @@ from xlsxwriter.exceptions import FileCreateError
 from pipeline.errors import InputError
 
 MAX_ROWS, MAX_COLUMNS, MAX_TEXT = 1_048_576, 16_384, 32_767
+_LONGEST_NAME = 31
 _DIGITS = 15  # that Excel keeps of a number
 _FIRST_DAY = date(1900, 3, 1)  # before it, Excel's calendar is wrong or absent
 
@@ -29,10 +31,11 @@ class Book:
 
     def add_sheet(self, wanted: str) -> Any:
         """Named as nearly as Excel allows."""
-        name = " ".join(re.sub(r"[^\w ,.()-]", " ", wanted).split()) or "Sheet"
+        allowed = re.sub(r"[^\w ,.()'-]", " ", wanted)
+        name = textwrap.shorten(allowed, _LONGEST_NAME, placeholder="").strip("',") or "Sheet"
         taken = {sheet.name.lower() for sheet in self.workbook.worksheets()} | {"history"}
         suffixes = (f" {n}" * (n > 1) for n in range(1, len(taken) + 2))
-        names = (name[: 31 - len(suffix)].strip() + suffix for suffix in suffixes)
+        names = (name[: _LONGEST_NAME - len(suffix)].strip() + suffix for suffix in suffixes)
         return self.workbook.add_worksheet(next(one for one in names if one.lower() not in taken))
 
     def put(self, sheet: Any, row: int, column: int, value: object, **style: object) -> None:

@@ -7,7 +7,6 @@ import sys
 from typing import TYPE_CHECKING
 
 from edgebook.terminal.text import print_columns, printable, say, window_width
-from pipeline.notation.words import as_words
 from pipeline.report.outline import Listing
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def show_chart(filled: Filled) -> None:
 
 
 def _show_listing(filled: Filled, bar: str | None) -> None:
-    rows = [list(map(as_words, filled.columns))]
+    rows = [list(map(filled.name, filled.columns))]
     rows += [[filled.text(*pair) for pair in row.items()] for row in filled.rows]
     if bar:
         bars = [bar_text(*span) for span in filled.bars(bar)]
@@ -67,10 +66,7 @@ def _show_grid(filled: Filled) -> None:
 def _mark(cell: Cell | None) -> str:
     if not cell:
         return ""
-    lowered = cell.text.lower()
-    return printable(
-        cell.text if not cell.share else lowered if lowered != cell.text else f"~{cell.text}"
-    )
+    return printable(cell.text.lower() if cell.share else cell.text)
 
 
 def _show_panel(panel: Panel) -> None:

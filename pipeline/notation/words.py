@@ -14,8 +14,13 @@ def as_words(name: str) -> str:
 
 
 def as_heading(name: str) -> str:
-    words = "standard deviation" if name == "std_dev" else as_words(name)
+    words = as_words(name).replace("std dev", "standard deviation")
     return words[:1].upper() + words[1:]
+
+
+def as_code(text: object) -> str:
+    """Marked for a report's prose, where a backtick of its own would end the mark."""
+    return "`" + str(text).replace("`", "\N{MODIFIER LETTER GRAVE ACCENT}") + "`"
 
 
 def plural(count: int, noun: str) -> str:

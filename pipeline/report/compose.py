@@ -1,14 +1,13 @@
 """From a name in the store to its report."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from textwrap import dedent
 
 from pipeline.catalogue import Schema, schema_of_run, schema_of_sweep
-from pipeline.config.document import dotted
 from pipeline.config.model import restore_config
+from pipeline.config.toml_text import toml_lines
 from pipeline.errors import CheckError, InputError
 from pipeline.notation.words import plural
 from pipeline.query import Database, database_of
@@ -58,7 +57,8 @@ def compose(store: Store, subject: Subject) -> Report:
             raise CheckError(f"{path} is damaged or missing; run its config again to rebuild it")
     try:
         with database_of(store) as database:
-            database.attach(schema)
+            queries = (one.sql for chapter in outline.chapters for one in chapter.exhibits)
+            database.attach(schema, mentioned_in=" ".join([*queries, "summary"]))
             parts = list(fill_chapters(database, outline.chapters))
             methods = fill(database, _methods(schema))
     except InputError as error:
@@ -74,7 +74,7 @@ def compose(store: Store, subject: Subject) -> Report:
         outline.rules,
         parts,
         methods,
-        list(_facts(subject.runs)),
+        list(_facts(subject.runs, is_sweep=schema.name != first.name)),
     )
 
 
@@ -129,7 +129,7 @@ def _standing(store: Store, subject: Subject) -> str | None:
     return f"not the current run, which the queries below would read; this one is {run.status}"
 
 
-def _facts(runs: Sequence[Manifest]) -> Iterator[tuple[str, str]]:
+def _facts(runs: Sequence[Manifest], *, is_sweep: bool) -> Iterator[tuple[str, str]]:
     first, ids = runs[0], sorted(run.run_id for run in runs)
     files = {s.key: s.stored.cpu_s for run in runs for s in run.shards if s.stored}
     yield "Run", first.label if len(runs) == 1 else f"{len(runs)} runs, from {ids[0]} to {ids[-1]}"
@@ -138,7 +138,7 @@ def _facts(runs: Sequence[Manifest]) -> Iterator[tuple[str, str]]:
     yield "Versions", ", ".join(f"{name.replace('_', ' ')} {number}" for name, number in versions)
     if len(runs) == 1:
         yield "Checksums", ", ".join(f"{table.name} {table.checksum}" for table in first.tables)
-    swept = first.sweep.values if first.sweep and len(runs) > 1 else {}
-    keys = dict(dotted(first.config | {"cluster": None, "name": None, "title": None})) | swept
-    given = ((key, value) for key, value in keys.items() if value not in (None, []))
-    yield "Config", "\n".join(f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in given)
+    keys = {key: value for key, value in first.config.items() if key != "cluster"}
+    if is_sweep and first.sweep:
+        keys |= {"name": first.sweep.name, "sweep": first.sweep.values}
+    yield "Config", "\n".join(toml_lines(keys))

@@ -29,7 +29,12 @@ class Filled:
         values = self.values(column)
         return bool(values) and all(type(value) in (int, float) for value in values)
 
+    def name(self, column: str) -> str:
+        return self.exhibit.words.get(column, as_words(column))
+
     def shown(self, column: str, value: object) -> object:
+        if isinstance(value, str):
+            return self.exhibit.words.get(value, value)
         return self.exhibit.nulls.get(column) if value is None else value
 
     def text(self, column: str, value: object) -> str:
@@ -38,10 +43,14 @@ class Filled:
     def in_words(self, row: Row) -> str:
         """A line for each of the row's values."""
         return "\n".join(
-            f"{as_words(column)}: {self.text(column, value)}"
+            f"{self.name(column)}: {self.text(column, value)}"
             for column, value in row.items()
             if self.shown(column, value) is not None
         )
+
+    def characters_wide(self) -> int:
+        widths = (max(len(self.text(c, row[c])) for row in self.rows) for c in self.columns)
+        return sum(2 + min(max(width, 6), 20) for width in widths)
 
     def bars(self, column: str) -> list[tuple[float, float]]:
         return bar_spans([row[column] or 0 for row in self.rows])

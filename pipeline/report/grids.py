@@ -31,6 +31,13 @@ class Panel(NamedTuple):
     columns: list[str]
     rows: list[tuple[str, list[Cell | None]]]
 
+    def characters_wide(self) -> int:
+        texts = [*self.columns, *(cell.text for _, row in self.rows for cell in row if cell)]
+        words = (word for text in texts for word in text.split())
+        return max(len(name) for name, _ in self.rows) + len(self.columns) * (
+            2 + max(map(len, words), default=1)
+        )
+
 
 class Drawing(NamedTuple):
     corner: str  # names the axes
@@ -101,7 +108,7 @@ def _by_choice(filled: Filled, grid: Choices) -> Painter:
 
     most = map(max, zip(*map(shares, filled.rows), strict=True))
     used = (choice for choice, share in zip(grid.choices, most, strict=True) if share > 1 - _PURE)
-    return paint, [(tone_colour(one.tone), one.mark, as_words(one.name)) for one in used]
+    return paint, [(tone_colour(one.tone), one.mark, filled.name(one.name)) for one in used]
 
 
 def _by_heat(filled: Filled, grid: Heat) -> Painter:

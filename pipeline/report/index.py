@@ -103,16 +103,18 @@ def _headlines(subjects: Sequence[Subject]) -> Figures:
     )
 
 
-def _ranges(sweeps: Sequence[Subject]) -> Listing:
+def _ranges(sweeps: Sequence[Subject]) -> Figures:
     wanted = ", ".join(
         f"({sql_text(one.schema.name)}, {sql_text(one.runs[0].summary[0].metric)})"
         for one in sweeps
     )
-    return Listing(
+    return Figures(
         "Sweeps",
-        "SELECT sweep AS name, metric, count(*) AS runs, min(value) AS least, max(value) AS most,\n"
-        "  unit, max(error) AS error_bound\n"
-        f"FROM summary WHERE (sweep, metric) IN ({wanted})\n"
-        "GROUP BY ALL ORDER BY name",
-        formats={"error_bound": ".2g"},
+        "SELECT summary.sweep AS name, title, side || '_' || metric AS metric, value, exact,\n"
+        "  unit, method, summary.error, summary.point AS meaning\n"
+        "FROM summary JOIN runs USING (name, run_id),\n"
+        "  (VALUES ('lowest', 1), ('highest', -1)) sides(side, sign)\n"
+        f"WHERE (summary.sweep, summary.metric) IN ({wanted})\n"
+        "QUALIFY row_number() OVER (PARTITION BY summary.sweep, side ORDER BY sign * value) = 1\n"
+        "ORDER BY 1, sign DESC",
     )

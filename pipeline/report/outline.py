@@ -18,6 +18,7 @@ class Exhibit:
     sql: str
     note: str = ""
     formats: Mapping[str, str] = field(default_factory=dict)
+    words: Mapping[str, str] = field(default_factory=dict)  # for a column's name, or a text in it
     nulls: Mapping[str, str] = field(default_factory=dict)  # what a column's null stands for
 
 
@@ -68,7 +69,7 @@ MOST_SERIES = 6
 
 @dataclass(frozen=True, kw_only=True)
 class Plot(Exhibit):
-    x: str
+    x: str  # a column of numbers
     y: Sequence[str]  # a line for each
     by: str | None = None  # or, with one `y`, a line for each value of this column
     log_x: bool = False

@@ -5,7 +5,7 @@ from typing import Any
 
 from pipeline.config.document import dotted
 from pipeline.notation.numbers import figure_words
-from pipeline.notation.words import as_heading
+from pipeline.notation.words import as_code, as_heading
 from pipeline.report.outline import Chapter, Listing, Outline, Published
 from pipeline.store.names import quoted
 
@@ -26,6 +26,6 @@ def plain_outline(keys: Mapping[str, Any], run: Published) -> Outline:
     return Outline(
         f"{as_heading(first.metric)}: {figure_words(first)}.",
         list(run.summary)[:4],
-        [f"`{key}` is {value}." for key, value in dotted(keys)],
+        [f"{as_code(key)} is {value}." for key, value in dotted(keys)],
         [Chapter("Results", [run.figures("All figures"), *listings])],
     )

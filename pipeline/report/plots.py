@@ -43,8 +43,7 @@ def series_of(filled: Filled) -> dict[str, tuple[str, list[Row]]]:
     """By each line's name: its column and its rows, from left to right."""
     plot = filled.exhibit
     assert isinstance(plot, Plot)
-    numeric = filled.is_numeric(plot.x)
-    rows = sorted(filled.rows, key=lambda row: row[plot.x]) if numeric else filled.rows
+    rows = sorted(filled.rows, key=lambda row: row[plot.x])
     if not plot.by:
         return {as_words(column): (column, rows) for column in plot.y}
     found: dict[str, tuple[str, list[Row]]] = {
@@ -82,13 +81,6 @@ def draw_plot(filled: Filled) -> Picture:
 def _axis(filled: Filled, columns: list[str], *, log: bool, snug: bool) -> Axis:
     values = [value for column in columns for value in filled.values(column)]
     title = as_words(columns[0]) if len(columns) == 1 else ""
-    if not filled.is_numeric(columns[0]):
-        names = list(dict.fromkeys(values))
-        places = {name: 100 * (n + 0.5) / len(names) for n, name in enumerate(names)}
-        named = names[:: math.ceil(len(names) / 6) or 1]
-        return Axis(
-            title, [(places[n], filled.text(columns[0], n)) for n in named], places.__getitem__
-        )
     low, high = min(values), max(values)
     log = log and 0 < 10 * low <= high
     ticks = _decades(low, high) if log else _round_numbers(low, high, whole=type(low) is int)

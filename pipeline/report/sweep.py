@@ -1,85 +1,109 @@
 """A sweep's outline: each metric against the swept value."""
 
-from collections.abc import Sequence
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from pipeline.figures import Figure, is_percentage
-from pipeline.notation.numbers import formatted, name_and_unit, rounded_text, unit_text
-from pipeline.notation.words import as_heading, listed, plural
+from pipeline.config.sweep import Sweep
+from pipeline.figures import YES_OR_NO, Figure
+from pipeline.notation.numbers import figure_format, name_and_unit, rounded_text, unit_text
+from pipeline.notation.words import as_code, as_heading, listed, plural
 from pipeline.report.outline import MOST_SERIES, Chapter, Exhibit, Heat, Listing, Outline, Plot
 from pipeline.store.names import as_typed_in_sql, quoted, sql_text
-from pipeline.store.sweeps import Columns, PublishedSweep
+from pipeline.store.sweeps import PublishedSweep
+
+_LONGEST_VALUE = 40  # characters; a longer one goes by its place in the list
+_MOST_VALUES_LISTED = 8
 
 
 def sweep_outline(published: PublishedSweep, first_rules: Sequence[str]) -> Outline:
-    sweep, points = published.sweep, published.points
-    metrics = {figure.metric: figure for _, run in reversed(points) for figure in run.summary}
-    main, table = points[0][1].summary[0], f"{as_typed_in_sql(sweep.name)}.summary"
-    found = [(f, point) for point, run in points for f in run.summary if f.metric == main.metric]
-    low, high = (pick(found, key=lambda pair: pair[0].value) for pick in (min, max))
-
-    def at(point: Columns) -> str:
-        values = zip(sweep.values, point.values(), strict=True)
-        return listed(f"`{key}` = {formatted(value)}" for key, value in values)
-
-    name, unit = name_and_unit(main)
-    answer = (
-        f"Over {plural(len(points), 'rule set')}, the {name.lower()}{f' ({unit})' * bool(unit)} "
-    )
-    if low[0].value == high[0].value:
-        answer += f"is always {rounded_text(low[0])}."
-    else:
-        answer += f"runs from {rounded_text(low[0])} with {at(low[1])} "
-        answer += f"to {rounded_text(high[0])} with {at(high[1])}."
-    ranges = [
-        f"`{key}` takes {plural(len(values), 'value')}" for key, values in sweep.values.items()
-    ]
-    every_point = Listing(
-        as_heading(main.metric),
-        f"SELECT {', '.join(map(quoted, points[0][0]))}, value, exact, nullif(error, 0) AS error\n"
-        f"FROM {table} WHERE metric = {sql_text(main.metric)}",
-        _meaning(main),
-        _formats(main, 6),
-        bar="value",
-    )
-    return Outline(
-        answer,
-        [],
-        [f"{listed(ranges)}. The rules that follow have {at(points[0][0])}.", *first_rules],
-        [
-            Chapter("Each figure", [_chart(published, table, one) for one in metrics.values()]),
-            Chapter("Each rule set", [every_point]),
-        ],
-    )
+    sweep, first = published.sweep, published.points[0][1]
+    by_metric: defaultdict[str, dict[str, Figure]] = defaultdict(dict)  # and by the run's name
+    for _, run in published.points:
+        for figure in run.summary:
+            by_metric[figure.metric][run.name] = figure
+    main, *_ = every = [list(figures.values()) for figures in by_metric.values()]
+    charts = [_chart(published, figures) for figures in every]
+    chapters = [Chapter("Each figure", charts)]
+    if not isinstance(charts[0], Listing):
+        chapters.append(Chapter("Each rule set", [_listing(published, main)]))
+    rules = [*_ranges(sweep), f"The rules that follow have {_point(sweep, first.name)}."]
+    return Outline(_answer(sweep, by_metric[main[0].metric]), [], [*rules, *first_rules], chapters)
 
 
-def _chart(published: PublishedSweep, table: str, figure: Figure) -> Exhibit:
-    """The key with most values goes across. Each mix of the others is a line, or a grid's row."""
-    sweep, point = published.sweep, published.points[0][0]
+def _answer(sweep: Sweep, figures: dict[str, Figure]) -> str:
+    low, high = (pick(figures, key=lambda name: figures[name].value) for pick in (min, max))
+    name, unit = name_and_unit(figures[low])
+    part = f"{len(figures)} of " * (len(figures) < sweep.size())
+    opening = f"{name}{f' ({unit})' * bool(unit)}, over {part}{plural(sweep.size(), 'rule set')}"
+    if figures[low].value == figures[high].value:
+        return f"{opening}: {rounded_text(figures[low])}."
+    least, most = (f"{rounded_text(figures[n])} with {_point(sweep, n)}" for n in (low, high))
+    return f"{opening}: from {least}, to {most}."
+
+
+def _ranges(sweep: Sweep) -> Iterator[str]:
+    for key, values in sweep.values.items():
+        shown = [_value(value, values) for value in values]
+        if len(shown) > _MOST_VALUES_LISTED:
+            yield f"{as_code(key)} takes {len(shown)} values, from {shown[0]} to {shown[-1]}."
+        else:
+            yield f"{as_code(key)} is {listed(shown, 'or')}."
+
+
+def _point(sweep: Sweep, name: str) -> str:
+    point = sweep.points()[name].items()
+    return listed(f"{as_code(key)} = {_value(value, sweep.values[key])}" for key, value in point)
+
+
+def _value(value: object, among: list[object]) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else f"its value no. {among.index(value) + 1}"
+
+
+def _chart(published: PublishedSweep, figures: list[Figure]) -> Exhibit:
+    """The number with most values goes across. Each mix of other keys is a line or a grid's row."""
+    sweep, point, figure = published.sweep, published.points[0][0], figures[0]
     sizes = dict(zip(point, map(len, sweep.values.values()), strict=True))
-    across = max(
-        sizes, key=lambda key: (sizes[key] > 1 and type(point[key]) in (int, float), sizes[key])
-    )
-    others = [key for key in point if key != across]
-    by = ", ".join(others)
-    series = (
-        f"concat_ws(', ', {', '.join(map(quoted, others))}) AS {quoted(by)}, " if others else ""
-    )
-    sql = (
-        f"SELECT {series}{quoted(across)}, value, exact, nullif(error, 0) AS error\n"
-        f"FROM {table} WHERE metric = {sql_text(figure.metric)}"
-    )
-    title, note = as_heading(figure.metric), _meaning(figure)
+    numbers = [key for key in point if type(point[key]) in (int, float) and sizes[key] > 1]
+    if not numbers or figure.unit == YES_OR_NO or len(figures) == 1:
+        return _listing(published, figures)
+    across = max(numbers, key=sizes.__getitem__)
+    others, columns = [key for key in point if key != across], [quoted(across)]
+    by, y = ", ".join(others), ["value"]
+    values = [one.value for one in figures]
+    if others:
+        mix = ", ".join(map(quoted, others))
+        columns.insert(0, f"concat_ws(', ', {mix}) AS {quoted(by)}" if others[1:] else mix)
+    elif max(one.error for one in figures) > max(1e-9, (max(values) - min(values)) / 100):
+        columns += ["value + error AS at_most", "value - error AS at_least"]
+        y += ["at_most", "at_least"]
+    about = as_heading(figure.metric), _sql(sweep, columns, figure), _meaning(figure)
+    formats = dict.fromkeys([*y, "error"], _format(figures, 6))
     if sweep.size() // sizes[across] > MOST_SERIES:
-        return Heat(
-            title,
-            sql,
-            note,
-            _formats(figure, 6),
-            axes=(by, across),
-            value="value",
-            brief=_formats(figure, 3)["value"],
-        )
-    return Plot(title, sql, note, _formats(figure, 6), x=across, y=["value"], by=by or None)
+        return Heat(*about, formats, axes=(by, across), value="value", brief=_format(figures, 3))
+    return Plot(*about, formats, x=across, y=y, by=by or None)
+
+
+def _listing(published: PublishedSweep, figures: list[Figure]) -> Listing:
+    figure, keys = figures[0], list(map(quoted, published.points[0][0]))
+    title, sql = as_heading(figure.metric), _sql(published.sweep, keys, figure)
+    if figure.unit == YES_OR_NO:
+        return Listing(title, sql, _meaning(figure))
+    formats = dict.fromkeys(["value", "error"], _format(figures, 6))
+    return Listing(title, sql, _meaning(figure), formats, bar="value")
+
+
+def _sql(sweep: Sweep, columns: list[str], figure: Figure) -> str:
+    value = (
+        "value = 1 AS value"
+        if figure.unit == YES_OR_NO
+        else "value, exact, nullif(error, 0) AS error"
+    )
+    return (
+        f"SELECT {', '.join(columns)}, {value}\n"
+        f"FROM {as_typed_in_sql(sweep.name)}.summary WHERE metric = {sql_text(figure.metric)}"
+    )
 
 
 def _meaning(figure: Figure) -> str:
@@ -87,8 +111,7 @@ def _meaning(figure: Figure) -> str:
     return as_heading(figure.meaning) + (f" ({unit})." if unit else ".")
 
 
-def _formats(figure: Figure, decimals: int) -> dict[str, str]:
-    if is_percentage(figure.unit):
-        return {"value": f".{decimals}%", "error": ".2g"}
-    whole = figure.exact and abs(figure.value) > 99 and figure.value.is_integer()
-    return {"value": f",.{0 if whole else decimals}f", "error": ".2g"}
+def _format(figures: list[Figure], most_decimals: int) -> str:
+    """That of the most precise, so that none loses a digit."""
+    finest = min(figures, key=lambda figure: (figure.value.is_integer(), figure.error))
+    return figure_format(finest, most_decimals)

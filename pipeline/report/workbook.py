@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.figures import Figure
 from pipeline.notation.numbers import figure_format, unit_text
-from pipeline.notation.words import as_heading, as_words
+from pipeline.notation.words import as_heading
 from pipeline.report.content import Filled, Report, Row, figure_in
 from pipeline.report.grids import draw_grid
 from pipeline.report.outline import Figures, Grid, Heat, Listing, Plot
@@ -27,12 +27,12 @@ _PROSE_WIDTH, _LINE_HEIGHT = 100, 15  # characters and points
 def write_workbook(report: Report, path: Path) -> None:
     with new_book(path) as book:
         _opening(book, report)
-        for filled in (filled for part in report.parts for filled in part.exhibits):
+        for number, filled in enumerate(report.exhibits(), 1):
+            name = f"{number} {filled.exhibit.title}"
             if isinstance(filled.exhibit, Grid):
-                _grid(book, filled)
-            _table(book, filled)
-        if report.methods:
-            _table(book, report.methods)
+                _grid(book, name, filled)
+                name = f"{number} Data"
+            _table(book, name, filled)
         queries = [(filled.exhibit.title, filled.exhibit.sql) for filled in report.exhibits()]
         sheet = _sheet(book, "Provenance", "Provenance", "Each sheet is the answer to its query.")
         _prose(book, sheet, _TOP, [*report.facts, *queries])
@@ -75,9 +75,8 @@ def _prose(book: Book, sheet: Any, row: int, entries: Sequence[tuple[str, str]])
     return row
 
 
-def _table(book: Book, filled: Filled) -> None:
+def _table(book: Book, name: str, filled: Filled) -> None:
     exhibit, rows = filled.exhibit, filled.rows
-    name = f"{exhibit.title[:26]} data" if isinstance(exhibit, Grid) else exhibit.title
     sheet = _sheet(book, name, exhibit.title, filled.note)
     if isinstance(exhibit, Plot) and exhibit.by:  # a chart's line is a range of cells
         rows = [row for _, own in series_of(filled).values() for row in own]
@@ -85,7 +84,7 @@ def _table(book: Book, filled: Filled) -> None:
         (_, rows), *_ = series_of(filled).values()
     for n, column in enumerate(filled.columns):
         side = {"align": "right"} if filled.is_numeric(column) else {"align": "left", "indent": 1}
-        book.put(sheet, _TOP, n, as_words(column), **side, **_HEADING)
+        book.put(sheet, _TOP, n, filled.name(column), **side, **_HEADING)
         whole = all(type(value) is int for value in filled.values(column))
         style = side | _number_style(exhibit.formats.get(column, "," if whole else None))
         for r, row in enumerate(rows, _TOP + 1):
@@ -107,9 +106,8 @@ def _table(book: Book, filled: Filled) -> None:
 
 def _chart(book: Book, sheet: Any, filled: Filled, plot: Plot) -> Any:
     """Its names are references to cells, because xlsxwriter would read a text as a formula."""
-    place, first, numeric = filled.columns.index, _TOP + 1, filled.is_numeric(plot.x)
-    kind = {"type": "scatter", "subtype": "straight"} if numeric else {"type": "line"}
-    chart, series = book.workbook.add_chart(kind), series_of(filled)
+    place, first, series = filled.columns.index, _TOP + 1, series_of(filled)
+    chart = book.workbook.add_chart({"type": "scatter", "subtype": "straight"})
     for n, (column, rows) in enumerate(series.values()):
         last = first + len(rows) - 1
         chart.add_series(
@@ -130,7 +128,7 @@ def _chart(book: Book, sheet: Any, filled: Filled, plot: Plot) -> Any:
         return {"label_position": "low"} | ({"log_base": 10} if log and positive else {})
 
     x_name = {"name": [sheet.name, _TOP, place(plot.x)]}
-    chart.set_x_axis(x_name | (scale(plot.log_x, [plot.x]) if numeric else {}))
+    chart.set_x_axis(x_name | scale(plot.log_x, [plot.x]))
     chart.set_y_axis(scale(plot.log_y, plot.y))
     chart.set_title({"none": True})
     chart.set_legend({"position": "bottom", "none": len(series) == 1})
@@ -138,13 +136,20 @@ def _chart(book: Book, sheet: Any, filled: Filled, plot: Plot) -> Any:
     return chart
 
 
-def _grid(book: Book, filled: Filled) -> None:
+def _grid(book: Book, name: str, filled: Filled) -> None:
     grid, drawing = filled.exhibit, draw_grid(filled)
     assert isinstance(grid, Grid)
-    sheet = _sheet(book, grid.title, grid.title, filled.note)
+    sheet = _sheet(book, name, grid.title, filled.note)
     legend = [f"{mark} {meaning}".strip() for _, mark, meaning in drawing.legend]
     book.put(sheet, 2, 0, "; ".join([*legend, drawing.corner]), **_SOFT)
     row, widest = _TOP + 1, [0, 0]
+
+    typed = [
+        {filled.text(a, v): filled.shown(a, v) for v in filled.values(a)} for a in grid.axes or ()
+    ]
+
+    def as_typed(axis: int, heading: str) -> object:
+        return typed[axis].get(heading, heading) if typed else heading
 
     def value_of(values: Row, text: str) -> object:
         if isinstance(grid, Heat):
@@ -158,11 +163,18 @@ def _grid(book: Book, filled: Filled) -> None:
     )
     for panel in drawing.panels:
         for n, heading in enumerate([panel.title, *panel.columns]):
-            book.put(sheet, row, n, heading, bold=True, align="center" if n else "left")
+            book.put(
+                sheet,
+                row,
+                n,
+                as_typed(1, heading) if n else heading,
+                bold=True,
+                align="center" if n else "left",
+            )
             widest[n > 0] = max(widest[n > 0], len(heading))
-        for name, cells in panel.rows:
-            book.put(sheet, row := row + 1, 0, name, bold=True)
-            widest[0] = max(widest[0], len(name))
+        for label, cells in panel.rows:
+            book.put(sheet, row := row + 1, 0, as_typed(0, label), bold=True, align="left")
+            widest[0] = max(widest[0], len(label))
             for n, cell in enumerate(cells, 1):
                 if cell:
                     text = f"{cell.text} {cell.share}%" if cell.share else cell.text

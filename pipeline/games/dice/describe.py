@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pipeline.games.dice.spec import Rules, Spec
 from pipeline.notation.numbers import value_text
-from pipeline.notation.words import listed
+from pipeline.notation.words import as_code, listed
 from pipeline.report.outline import Chapter, Exhibit, Heat, Listing, Outline, Published
 
 _VALUE = {"value": "+.6f", "chance": ".2%"}
@@ -63,11 +63,10 @@ def _rules_in_words(spec: Spec) -> Iterator[str]:
     if rules.ends_when_out_of_dice:
         yield "The game also ends when the turn reaches a player who has no dice left."
     for name, one in spec.strategies.items() if rules.mode == "hidden" else ():
-        order = _dice(dict.fromkeys(one.preference(rules.dice)))
-        yield (
-            f"The strategy `{name}` opens with {_dice(one.opening(rules.dice))}, "
-            f"holds when `{one.hold}`, and otherwise throws the first that it has of {order}."
-        )
+        order = ", else ".join(f"d{die}" for die in dict.fromkeys(one.preference(rules.dice)))
+        play = f"holds if {as_code(one.hold)}, and otherwise throws {order}, else holds"
+        opening = f"The strategy {as_code(name)} opens with {_dice(one.opening(rules.dice))}"
+        yield f"{opening}. It then {'holds' if one.hold.lower() == 'true' else play}."
 
 
 def _dice(dice: Iterable[int]) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from pipeline.games.draw.events import ANOTHER
-from pipeline.games.draw.line_names import parse_hands
+from pipeline.games.draw.line_names import line_words, parse_hands
 from pipeline.games.draw.spec import CommonDraw, Rules, Spec
 from pipeline.notation.amounts import amount_text
 from pipeline.notation.cards import cards_text
 from pipeline.notation.numbers import rounded_text
-from pipeline.notation.words import as_words, listed, plural
+from pipeline.notation.words import as_code, as_words, listed, plural
 from pipeline.report.outline import Chapter, Heat, Listing, Outline, Published
 
 
@@ -17,27 +17,30 @@ def describe(spec: Spec, run: Published) -> Outline:
 
 
 def _paytable(rules: Rules, run: Published) -> Outline:
+    words = {line: line_words(line) for line in rules.pays}
     returns = Listing(
         "The return table",
         f"""
-        SELECT replace(line, '_', ' ') AS hand, pays, count AS ways, value AS probability, one_in,
+        SELECT line AS hand, pays, count AS ways, value AS probability, one_in,
           return
         FROM {run.schema}.outcomes""",
         "Under the best play. Ways are counted with each hold's draws scaled to the same total.",
         {"pays": ",.10g", "probability": ".8f", "one_in": ",.1f", "return": ".4%"},
+        words,
         totals=["ways", "probability", "return"],
         bar="return",
     )
     holds = Listing(
         "What to hold",
         f"""
-        SELECT replace(dealt, '_', ' ') AS dealt, (length(hold) + 1) // 3 AS cards_held,
+        SELECT dealt, (length(hold) + 1) // 3 AS cards_held,
           sum(weight) AS deals, weighted_avg(value, weight) AS mean_return,
           first(hand || ', hold ' || if(hold = '', 'nothing', hold)
             ORDER BY value DESC, hand) AS best_case
         FROM {run.schema}.holds GROUP BY ALL ORDER BY mean_return DESC""",
         "The best play of every deal, by what it is as dealt and how many of its cards are kept.",
         {"mean_return": ",.4f"},
+        words,
         totals=["deals"],
     )
     paid = run.summary["return"]
@@ -50,9 +53,9 @@ def _paytable(rules: Rules, run: Published) -> Outline:
         [Chapter("Return", [run.figures("The figures"), returns]), Chapter("Strategy", [holds])],
         Listing(
             returns.title,
-            f"SELECT replace(line, '_', ' ') AS hand, pays, one_in, return "
-            f"FROM {run.schema}.outcomes",
+            f"SELECT line AS hand, pays, one_in, return FROM {run.schema}.outcomes",
             formats=returns.formats,
+            words=words,
             bar="return",
         ),
     )
@@ -65,8 +68,9 @@ def _paytable_in_words(rules: Rules) -> Iterator[str]:
     )
     if wild := ["the four deuces"] * (rules.wild == "deuces") + ["the joker"] * rules.joker:
         yield f"Wild cards: {listed(wild)}."
-    lines = (f"{amount_text(paid)} for {as_words(line)}" for line, paid in rules.pays.items())
+    lines = (f"{amount_text(paid)} for {line_words(line)}" for line, paid in rules.pays.items())
     yield f"A bet of 1 brings back {listed(lines)}. The bet is not returned on top."
+    yield "A hand with no line of its own is paid as the best lower hand with a general line."
     if sum(bool(parse_hands(line).ranks) for line in rules.pays) > 1:
         yield "Of two lines for one kind of hand that both fit, the narrower pays."
     yield "Of equally good holds, the player keeps the most cards, and then the highest."
@@ -95,9 +99,10 @@ def _odds(spec: Spec, run: Published) -> Outline:
         value="chance",
     )
     worst, *_, best = sorted(2 * list(run.summary.values()), key=lambda figure: figure.value)
-    span = f"from {rounded_text(worst)} for `{worst.metric}` to " * (worst != best)
+    span = f"from {rounded_text(worst)} for {as_code(worst.metric)} to " * (worst != best)
     return Outline(
-        f"With no card seen, a hit's chance is {span}{rounded_text(best)} for `{best.metric}`.",
+        f"With no card seen, a hit's chance is {span}"
+        f"{rounded_text(best)} for {as_code(best.metric)}.",
         list(run.summary)[:4],
         [
             "The player holds some of five cards from a deck of 52, and replaces the rest.",
@@ -116,4 +121,4 @@ def _draw_in_words(name: str, draw: CommonDraw) -> str:
         else f"{as_words(draw.makes)} or better"
     )
     kept = cards_text(draw.hold) or "nothing"
-    return f"`{name}` holds {kept} of {cards_text(draw.hand)}, for {aim}."
+    return f"{as_code(name)} holds {kept} of {cards_text(draw.hand)}, for {aim}."

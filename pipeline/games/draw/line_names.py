@@ -9,6 +9,7 @@ from kernels.draw.lines import FIVE_OF_A_KIND, JOKER_RANK, WILD_ROYAL_FLUSH
 from pipeline.errors import InputError, suggest
 from pipeline.notation.cards import RANK_PLURALS, RANK_WORDS
 from pipeline.notation.categories import CATEGORY_NAMES, category_name
+from pipeline.notation.words import as_words
 
 NOTHING = "nothing"
 
@@ -86,6 +87,15 @@ def parse_hands(key: str) -> Hands:
         if ranks and bool(kickers) == bool(parts[3]):
             return Hands(category, ranks, kickers)
     raise InputError(f"this is not a hand; {suggest(word, [*_CATEGORIES, *_EXAMPLES])}")
+
+
+def line_words(name: str) -> str:
+    """`four_2s_4s_with_a_to_4` is `four 2s to 4s with A to 4`."""
+    short = rf"(?<![a-z0-9])({'|'.join(_SHORT)})(s?)(?![a-z0-9])"
+    words = re.sub(short, lambda rank: rank[1].upper() + rank[2], name)
+    return as_words(re.sub(r"(?<=[0-9A-Z])(s?)_(?=[0-9A-Z])", r"\1_to_", words)).replace(
+        "of A kind", "of a kind"
+    )
 
 
 def _ranks(text: str) -> tuple[int, ...]:

@@ -1,7 +1,10 @@
 """The PAR sheet's strategy: the first decision by starting hand, and the later ones in brief."""
 
+from dataclasses import replace
+
 from kernels.holdem.stakes import FOLD
 from pipeline.games.holdem.spec import Spec
+from pipeline.games.holdem.words import action_words
 from pipeline.notation.cards import RANK_LETTERS
 from pipeline.notation.categories import CATEGORY_NAMES
 from pipeline.report.outline import (
@@ -19,11 +22,15 @@ _MIXED = "A split cell depends on {}; its number is how often, in percent, its l
 
 
 def preflop_charts(spec: Spec, schema: str) -> list[Exhibit]:
+    return [replace(one, words=action_words(spec)) for one in _preflop_charts(spec, schema)]
+
+
+def _preflop_charts(spec: Spec, schema: str) -> list[Exhibit]:
     choices, table = _choices(spec), f"{schema}.preflop"
     values = [f"value_{choice.name}" for choice in choices]
     formats = dict.fromkeys([*values, "value", "margin"], "+.6f")
     if not spec.rules.preflop:
-        note = "There is no decision before the flop. Values are in antes."
+        note = "There is no decision before the flop. Each value is a share of the ante."
         sql = (
             f"SELECT hand, weighted_avg(value, weight) AS value FROM {table} GROUP BY 1 ORDER BY 1"
         )
@@ -33,7 +40,7 @@ def preflop_charts(spec: Spec, schema: str) -> list[Exhibit]:
                 sql,
                 note,
                 formats,
-                brief=".2f",
+                brief=".0%",
                 value="value",
                 centre=0,
             )
@@ -43,7 +50,7 @@ def preflop_charts(spec: Spec, schema: str) -> list[Exhibit]:
         "The closest first decisions",
         f"""
         SELECT {", ".join(["cards", *seen] if seen else ["hand"])},
-          replace(action, '_', ' ') AS action, {", ".join(values)}, margin
+          action, {", ".join(values)}, margin
         FROM {table} ORDER BY {", ".join(["margin", "cards", *seen])} LIMIT 10""",
         "Values are in antes. The margin is what the next best action loses.",
         formats,
@@ -93,8 +100,8 @@ def _choices(spec: Spec) -> list[Choice]:
     otherwise, *bets = (action.name for action in spec.stakes.streets[0].actions)
     choices = [Choice(otherwise, otherwise[0].upper(), GIVES_UP if otherwise == FOLD else NEUTRAL)]
     for n, name in enumerate(bets, 1):
-        size = name.removeprefix("bet_").replace("_over_", "/").replace("_", ".")
-        choices.append(Choice(name, f"{size}x" if len(bets) > 1 else "B", FORWARD + len(bets) - n))
+        mark = "B" + action_words(spec).get(name, "").removeprefix("bet ")
+        choices.append(Choice(name, mark, FORWARD + len(bets) - n))
     return choices
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from pipeline.games.holdem.charts import later_exhibits, preflop_charts
 from pipeline.games.holdem.spec import Spec
-from pipeline.games.holdem.words import rules_in_words, seen_in_words
+from pipeline.games.holdem.words import action_words, rules_in_words, seen_in_words
 from pipeline.notation.categories import CATEGORY_NAMES
 from pipeline.notation.numbers import rounded_text
+from pipeline.notation.words import as_code
 from pipeline.report.outline import Chapter, Exhibit, Listing, Outline, Plot, Published
 
 _SEEN = ["gain", "gain_preflop", "gain_postflop", "house_edge_unseen", "house_edge_basic_preflop"]
@@ -27,7 +28,7 @@ def describe(spec: Spec, run: Published) -> Outline:
         chapters.append(_absent("After the flop", "this summary", "output.decisions=true"))
     if spec.seen.anything:
         worth = run.figures("What the seen cards are worth", *_SEEN)
-        chapters.append(Chapter("Seen cards", [worth, _tells(run.schema)]))
+        chapters.append(Chapter("Seen cards", [worth, _tells(spec, run.schema)]))
     if spec.strategies:
         chapters.append(Chapter("Simple strategies", [_strategies(spec, run.schema)]))
     if spec.side_bets:
@@ -90,23 +91,29 @@ def _outcomes(spec: Spec, schema: str) -> Listing:
     )
 
 
-def _tells(schema: str) -> Listing:
+def _tells(spec: Spec, schema: str) -> Listing:
     return Listing(
         "Plays that give a seen card away",
         f"""
-        SELECT hand, replace(basic_action, '_', ' ') AS usually,
-          replace(action, '_', ' ') AS instead, share AS of_this_hand,
+        SELECT hand, basic_action AS usually, action AS instead, share AS of_this_hand,
           frequency AS of_all_hands, gain
         FROM {schema}.tells ORDER BY gain DESC, hand, action LIMIT 20""",
         "Up to twenty that gain most, as a share of the ante.",
         {"of_this_hand": ".1%", "of_all_hands": ".3%", "gain": ".4%"},
+        action_words(spec),
     )
 
 
 def _strategies(spec: Spec, schema: str) -> Listing:
+    def bets(street: str, written: str | dict[str, str]) -> str:
+        if isinstance(written, str):
+            return f"{street}, bet if {as_code(written)}"
+        sizes = (f"{as_code(size)} if {as_code(text)}" for size, text in written.items())
+        return f"{street}, {', else '.join(sizes)}"
+
     written = (
-        f"`{name}` bets " + ", ".join(f"{street}: `{bets}`" for street, bets in one if bets)
-        for name, one in spec.strategies.items()
+        f"{as_code(name)}: " + "; ".join(bets(*pair) for pair in strategy if pair[1])
+        for name, strategy in spec.strategies.items()
     )
     return Listing(
         "What each costs",

@@ -10,7 +10,7 @@ from pipeline.games.holdem.spec import Seen, Spec
 from pipeline.notation.amounts import amount_text
 from pipeline.notation.cards import RANK_LETTERS, RANK_PLURALS
 from pipeline.notation.categories import CATEGORY_NAMES
-from pipeline.notation.words import as_words, listed
+from pipeline.notation.words import as_code, as_words, listed
 
 _WHEN = ["Before the flop", "After the flop", "After the turn", "After the river"]
 _SIDE_CARDS = {
@@ -52,6 +52,14 @@ def rules_in_words(spec: Spec) -> Iterator[str]:
     yield "Of equally good actions, the player takes the one that stakes least."
 
 
+def action_words(spec: Spec) -> dict[str, str]:
+    """For the first decision's actions and their columns: `bet_2_5` is `bet 2.5`."""
+    sizes = spec.rules.preflop.bet if spec.rules.preflop else ()
+    bets = zip(spec.stakes.streets[0].actions[1:], sizes, strict=True)
+    words = {action.name: f"bet {amount_text(size)}" for action, size in bets if len(sizes) > 1}
+    return words | {f"value_{name}": f"value {text}" for name, text in words.items()}
+
+
 def seen_in_words(seen: Seen) -> str:
     dealer = [[], ["one of the dealer's cards"], ["both of the dealer's cards"]][seen.dealer]
     board = ["one flop card" if one == STREETS[1] else f"the {one} card" for one in seen.board]
@@ -75,7 +83,8 @@ def _settlement(name: str, wager: Wager) -> str:
         text += "; a win with less pushes"
     if wager.bad_beat:
         text += f". On a loss it pays {_paytable(wager.bad_beat)}"
-    unqualified = {"push": "pushes", "win": "is paid as a win, whoever has the better hand"}
+        text += "; a loss with less loses it" * (CATEGORY_NAMES[0] not in wager.bad_beat)
+    unqualified = {"push": "pushes", "win": "is settled as a win, whoever has the better hand"}
     if wager.unqualified in unqualified:
         text += f". If the dealer does not qualify, it {unqualified[wager.unqualified]}"
     return text + "."
@@ -101,13 +110,13 @@ def _side_bet(name: str, bet: SideBet) -> str:
     lines = listed(f"{_odds(odds)} on {as_words(line)}" for line, odds in bet.pays.items())
     rule = "the highest line that fits" if bet.on == "hole" else "each line up to the next"
     return (
-        f"The side bet `{name}` settles on {_SIDE_CARDS[bet.on]}, whatever the player does. "
+        f"The side bet {as_code(name)} settles on {_SIDE_CARDS[bet.on]}, whatever the player does. "
         f"It pays {lines} ({rule}), and otherwise loses."
     )
 
 
 def _odds(odds: Fraction) -> str:
-    return f"{odds.numerator:,} to {odds.denominator:,}"
+    return f"{odds.numerator:,} to {odds.denominator:,}" if odds else "nothing (a push)"
 
 
 def _hand(name: str) -> str:

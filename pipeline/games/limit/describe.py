@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from kernels.limit.betting import RAISE
 from pipeline.games.limit.spec import STREETS, Spec
 from pipeline.notation.cards import RANK_LETTERS, cards_text
-from pipeline.notation.numbers import figure_words, value_text
-from pipeline.notation.words import listed, plural
+from pipeline.notation.numbers import figure_words
+from pipeline.notation.words import as_code, listed, plural
 from pipeline.report.outline import (
     FORWARD,
     GIVES_UP,
@@ -57,9 +57,9 @@ def _answer(spec: Spec, run: Published) -> str:
             f"{figure_words(run.summary['dealer_advantage_mbb'])}. It is not an equilibrium: "
             f"in the real game it is exploitable for {lost}."
         )
-    lower, upper = (value_text(run.summary[bound]) for bound in ("value_lower", "value_upper"))
+    lower, upper = (f"{run.summary[bound].value:z.6f}" for bound in ("value_lower", "value_upper"))
     missed = "reached_target" in run.summary and not run.summary["reached_target"].value
-    verdict = ", which MISSES its target" * missed
+    verdict = f"; {run.summary['reached_target'].meaning.lower()}" if missed else ""
     return (
         f"The {spec.scope} is worth from {lower} to {upper} chips a hand to seat 1. "
         f"The strategy is exploitable for {lost} in the {spec.scope}{verdict}."
@@ -68,15 +68,16 @@ def _answer(spec: Spec, run: Published) -> str:
 
 def _rules_in_words(spec: Spec) -> Iterator[str]:
     game = spec.rules.gamedef
-    ranks = RANK_LETTERS[-game.ranks :]
+    ranks = f"{RANK_LETTERS[-game.ranks]} to A" if game.ranks > 1 else "aces"
     yield (
         f"Two players get {plural(game.hole, 'hole card')} each, from a deck of "
-        f"{game.suits * game.ranks}: {ranks[0]} to {ranks[-1]} in {plural(game.suits, 'suit')}."
+        f"{game.suits * game.ranks}: {ranks} in {plural(game.suits, 'suit')}."
     )
     if subgame := spec.subgame:
         yield (
-            f"Play starts on the board {cards_text(subgame.board)}, with a pot of {subgame.pot:g}. "
-            f"Seat 1 holds `{subgame.ranges[0]}`, and seat 2 `{subgame.ranges[1]}`."
+            f"Play starts on the board {cards_text(subgame.board)}, with a pot of "
+            f"{subgame.pot:,.10g}. Seat 1 holds {as_code(subgame.ranges[0])}, and "
+            f"seat 2 {as_code(subgame.ranges[1])}."
         )
     else:
         first, second = (plural(blind, "chip") for blind in game.blinds)
@@ -84,14 +85,10 @@ def _rules_in_words(spec: Spec) -> Iterator[str]:
     for n in range(spec.first_round, len(game.raise_sizes)):
         cards = 0 if spec.subgame and n == spec.first_round else game.board_cards[n]
         dealt = f"{plural(cards, 'board card')}, then " * bool(cards)
-        most = game.max_raises[n]
-        bets = (
-            f"up to {most} bets and raises" if most > 1 else "up to one bet" if most else "no bet"
-        )
-        yield (
-            f"Round {n + 1} ({STREETS[n]}): {dealt}{bets} of "
-            f"{plural(game.raise_sizes[n], 'chip')}. Seat {game.first_players[n]} acts first."
-        )
+        most, size = game.max_raises[n], plural(game.raise_sizes[n], "chip")
+        bets = f"{most} bets and raises" if most > 1 else "one bet"
+        betting = f"up to {bets} of {size}. Seat {game.first_players[n]} acts first"
+        yield f"Round {n + 1} ({STREETS[n]}): {dealt}{betting if most else 'no betting'}."
     order = "three-card" if spec.rules.hands == "three_card" else "usual"
     yield "Nobody folds when checking is free."
     yield f"The better hand in the {order} order takes the pot, and a tie splits it."
@@ -112,12 +109,16 @@ def _charts(spec: Spec, run: Published) -> list[Exhibit]:
     note = _LEGEND + " Each cell is the mean over its suits and boards." * has_board
     if spec.game.hole == 1:
         sql = (
-            f"SELECT 'seat ' || seat || if(history = '', ' opens', ' after ' || history) AS turn,\n"
-            f"  hand[1] AS card, {_MIX}\nFROM {table} WHERE reached GROUP BY turn, history, card\n"
+            "SELECT 'seat ' || seat || if(history = '', ' opens', ' after ' || rtrim(\n"
+            "    history.replace('r', 'R ').replace('c', 'C '))) AS position,\n"
+            f"  hand[1] AS card, {_MIX}\n"
+            f"FROM {table} WHERE reached GROUP BY position, history, card\n"
             f"ORDER BY length(history), history, strpos('{RANK_LETTERS}', card) DESC"
         )
         return [
-            Choices("The first round", sql, note, _SHARES, axes=("turn", "card"), choices=_CHOICES)
+            Choices(
+                "The first round", sql, note, _SHARES, axes=("position", "card"), choices=_CHOICES
+            )
         ]
     hand = "hand"
     if has_board:

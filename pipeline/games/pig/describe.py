@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pipeline.games.pig.conditions import OPTIMAL, family
 from pipeline.games.pig.spec import Rules, Spec
 from pipeline.notation.numbers import rounded_text
-from pipeline.notation.words import listed, plural
+from pipeline.notation.words import as_code, listed, plural
 from pipeline.report.outline import MOST_SERIES, Chapter, Exhibit, Heat, Outline, Plot, Published
 from pipeline.store.names import sql_text
 
@@ -43,25 +43,29 @@ def _rules_in_words(spec: Spec) -> Iterator[str]:
     yield "Holding banks the turn total and ends the turn, but not before the first roll."
     yield f"Bank plus turn total reaching {rules.target:,} wins at once."
     for name, condition in spec.policies.items():
-        yield f"The policy `{name}` holds when `{condition}`."
+        yield f"The policy {as_code(name)} holds when {as_code(condition)}."
 
 
 def _rolls(rules: Rules) -> Iterator[str]:
     throw, usual = rules.throw(), Rules.model_fields
-    if throw.bust:
-        when = "with a 1" if rules.bust == usual["bust"].default else f"where `{rules.bust}`"
-        odds = f"{throw.bust:,} in {throw.ways:,}"
-        yield f"A roll {when} ({odds}) loses the turn total and ends the turn."
     if throw.wipe:
-        odds = f"{throw.wipe:,} in {throw.ways:,}"
-        yield f"A roll where `{rules.lose_bank}` ({odds}) loses the bank as well as the turn."
+        yield (
+            f"A roll where {as_code(rules.lose_bank)} ({throw.wipe:,} in {throw.ways:,}) loses the "
+            "bank and the turn total, and ends the turn."
+        )
+    if throw.bust:
+        when = "with a 1" if rules.bust == usual["bust"].default else f"where {as_code(rules.bust)}"
+        yield (
+            f"{'Any other' if throw.wipe else 'A'} roll {when} ({throw.bust:,} in {throw.ways:,}) "
+            "loses the turn total and ends the turn."
+        )
     points = [points for points, _ in throw.gains]
     gains = (
         listed(points, "or")
         if len(points) <= _MOST_GAINS_LISTED
         else f"{points[0]} to {points[-1]}"
     )
-    what = "its total" if rules.points == usual["points"].default else f"`{rules.points}`"
+    what = "its total" if rules.points == usual["points"].default else f"{as_code(rules.points)}"
     yield f"Any other roll adds {what} to the turn total: {gains}."
 
 
@@ -98,6 +102,7 @@ def _duels(schema: str) -> list[Exhibit]:
             formats,
             axes=("policy", "opponent"),
             value="win",
+            brief=".1%",
             centre=0.5,
         ),
         Heat(
@@ -123,7 +128,9 @@ def _win_by_threshold(spec: Spec, schema: str) -> Iterator[Plot]:
         for name, condition in spec.conditions().items()
         if (total := re.fullmatch(r"\s*turn\s*>=\s*(\d{1,9})\s*", condition, re.IGNORECASE))
     }
-    opponents = ", ".join(map(sql_text, spec.opponents()[-MOST_SERIES:]))
+    step = -(-len(spec.opponents()) // MOST_SERIES)
+    opponents = ", ".join(map(sql_text, spec.opponents()[::-step]))
+    note = "With a random starter." + " The duel table has the other opponents." * (step > 1)
 
     def plot(title: str, x: str, names: Mapping[int, str]) -> Plot:
         pairs = ", ".join(f"({n}, {sql_text(name)})" for n, name in sorted(names.items()))
@@ -132,9 +139,7 @@ def _win_by_threshold(spec: Spec, schema: str) -> Iterator[Plot]:
             f"JOIN (VALUES {pairs}) numbered({x}, policy) USING (policy)\n"
             f"WHERE opponent IN ({opponents}) ORDER BY opponent, {x}"
         )
-        return Plot(
-            title, sql, "With a random starter.", {"win": ".3%"}, x=x, y=["win"], by="opponent"
-        )
+        return Plot(title, sql, note, {"win": ".3%"}, x=x, y=["win"], by="opponent")
 
     if len(constant) > 1:
         yield plot("Win chance by threshold", "threshold", constant)

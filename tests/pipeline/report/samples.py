@@ -10,8 +10,8 @@ REPORTED = {
     "bonus": ("holdem-bonus", {"title": HOSTILE}),
     "select": (
         "pig",
-        {"rules.target": 30, "duels.opponents": ["hold20"], "policies": {
-            "hold{18..22}": "turn >= {n}", "=<b>'{1..2}": "turn + bank > {n}",
+        {"rules.target": 30, "duels": {"simulated_games": 0}, "policies": {
+            "hold{8..25}": "turn >= {n}", "=<b>'{1..2}": "turn + bank > {n}",
         }},
     ),
     "sequential": ("dice-sequential", {"rules.dice": "d4 d6 d8", "rules.limit": 11}),
@@ -24,6 +24,9 @@ REPORTED = {
     "lines": ("piglet", {"sweep": {"rules.target": [4, 5, 6], "rules.die": [2, 3]}}),
     "grid": ("piglet", {"sweep": {"rules.target": "4..10", "duels.seed": "1..7"}}),
     "words": ("piglet", {"sweep": {"rules.points": ["1", "total"]}}),
+    "draws": ("draw-odds", {"output.blanks_seen": 0, "sweep": {"draws": [
+        {name: {"hand": "As 9s 6s 3s Kd", "hold": "As 9s 6s 3s", "makes": "flush"}} for name in "ab"
+    ]}}),
     "exposed": ("holdem-bonus-exposed", {}),
     "design": (
         "casino-holdem",

@@ -65,6 +65,6 @@ def test_in_print_nothing_is_wider_than_the_paper(browser, solved):
 
 def test_the_index_leads_to_each_report(browser, solved):
     with opened(browser, edgebook.report(results=solved("jacks", "lines").root.path)) as page:
-        assert "99.543904%" in page.locator(".figures").text_content()
+        assert "99.543904%" in page.locator(".figures").first.text_content()
         page.get_by_role("link", name="lines").click()
-        assert "Over 6 rule sets" in page.locator(".answer").text_content()
+        assert "over 6 rule sets" in page.locator(".answer").text_content()

@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 
 import edgebook
-from pipeline.config.model import load_config
-from pipeline.games.holdem.words import rules_in_words
+from pipeline.config.model import load_config, load_configs
+from pipeline.games.draw.line_names import line_words
+from pipeline.games.holdem.words import action_words, rules_in_words
 from pipeline.report.compose import compose, subject_named
 from pipeline.report.grids import draw_grid
 from pipeline.store.folder import Store
@@ -35,15 +36,18 @@ def cells_of(filled, panel=0):
 
 
 @pytest.mark.parametrize("name", EACH)
-def test_each_printed_query_gives_its_table_and_the_workbook_has_no_formula(solved, name):
+def test_the_provenance_repeats_the_report_and_the_workbook_has_no_formula(solved, name):
     results = solved(name).root.path
     page = edgebook.report(name, results=results).read_text()
     queries = list(map(html.unescape, re.findall("<pre>(.*?)</pre>", page, re.DOTALL)))
-    exhibits = report_of(solved(name), name).exhibits()
-    assert len(exhibits) >= 3
+    exhibits = (report := report_of(solved(name), name)).exhibits()
+    assert len(exhibits) >= 2
     for sql, filled in zip(queries, exhibits, strict=True):
         again = edgebook.query(sql, results=results).select(filled.columns).rows()
         assert again == [pytest.approx(tuple(row.values())) for row in filled.rows]
+    Path("again.toml").write_text(dict(report.facts)["Config"])
+    for config in load_configs("again.toml"):
+        assert config.resolved() == solved(name).current(config.name).config
     book = openpyxl.load_workbook(edgebook.report(name, out="r.xlsx", results=results))
     assert (book.sheetnames[0], book.sheetnames[-1]) == ("Summary", "Provenance")
     assert {cell.data_type for sheet in book for row in sheet for cell in row} <= set("snb")
@@ -92,9 +96,18 @@ def test_rules_in_words_come_from_the_config():
     assert "After the turn" not in words
 
 
+def test_names_of_bets_and_lines_keep_their_numbers():
+    spec = load_config("holdem-bonus", {"rules.preflop.bet": ["4/3", 2.5]}).spec
+    assert list(action_words(spec).values())[:2] == ["bet 4/3", "bet 2.5"]
+    lines = ["four_2s_4s_with_a_to_4", "four_5s_ks", "four_of_a_kind", "four_aces_with_2_4"]
+    assert list(map(line_words, lines)) == [
+        "four 2s to 4s with A to 4", "four 5s to Ks", "four of a kind", "four aces with 2 to 4",
+    ]  # fmt: skip
+
+
 def test_mixed_cells_and_a_sweeps_lines(solved):
     answers = cells_of(exhibit(report_of(solved("kuhn"), "kuhn"), "The first round"))
-    king = answers["seat 2 after r", "K"]  # in every equilibrium it calls a third of the time
+    king = answers["seat 2 after R", "K"]  # in every equilibrium it calls a third of the time
     assert (king.text, king.share, len(king.fills)) == ("F", 67, 2)
     sweep = exhibit(report_of(solved("lines"), "lines"), "First player win")
     assert (sweep.exhibit.x, sweep.exhibit.by, len(sweep.rows)) == ("rules_target", "rules_die", 6)
@@ -106,7 +119,7 @@ def test_the_workbook_keeps_numbers_and_text_apart(solved):
     )
     assert book["Summary"]["A1"].value == HOSTILE
     figures = {
-        row[0]: row[1:3] for row in book["The figures"].iter_rows(min_row=5, values_only=True)
+        row[0]: row[1:3] for row in book["1 The figures"].iter_rows(min_row=5, values_only=True)
     }
     assert figures["house_edge"] == (
         pytest.approx(0.02036921866695497, 1e-15),
