@@ -101,6 +101,14 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return chosen(types.uint16, chosen, chosen), build
 
 
+@intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), build
+
+
 def _define(python_operator: Any, instruction: str) -> None:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return getattr(builder, instruction)(*arguments)

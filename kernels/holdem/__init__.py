@@ -12,8 +12,8 @@ At most one suit can make a flush on a full board. So anything summed over the w
 board is its sum in the rank view, plus one correction for each suit that can still make a flush.
 That puts 42,783 types in place of 2.1 million boards.
 
-`board_types`, `boards` and `strengths` hold the tables that no hand changes, and `showdown` settles
-the river's types for one start.
+`board_types` and `boards` hold the tables that no hand changes. `showdown` settles the river's
+types for one start, from `by_rank` and `flushes`.
 
 For any rules, `cells` values the showdowns, `dealing` moves between streets and `play` decides and
 counts. Where `Stakes.follows_the_lead`, one number a board decides everything, and a shorter way

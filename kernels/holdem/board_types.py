@@ -5,9 +5,11 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import uint64
 from numpy.typing import NDArray
 
-from kernels.deck import RANKS, SUITS, combinations
+from kernels.deck import LANE, RANKS, SUITS, combinations
+from kernels.holdem import RIVER
 from kernels.jit import kernel
 
 KINDS = 2 * RANKS
@@ -33,6 +35,7 @@ class Parents(NamedTuple):
 
     types: NDArray[np.uint16]  # [type, position of the card taken away]
     steps: NDArray[np.uint8]  # [type, position]
+    positions: tuple[int, ...]  # as a tuple, so that the compiler knows how many there are
 
 
 def _multisets(size: int) -> NDArray[np.uint8]:
@@ -73,7 +76,7 @@ def parents(street: int) -> Parents:
         types[:, position] = type_index(street - 1)[tuple(rest)]
         steps[:, position] = sum((other == kind for other in rest), start=SUITS * kind)
     steps[:, 1:][kinds[:, 1:] == kinds[:, :-1]] = NO_STEP
-    return Parents(types, steps)
+    return Parents(types, steps, tuple(range(street)))
 
 
 @cache
@@ -85,35 +88,61 @@ def in_rank_view(street: int) -> NDArray[np.uint16]:
     return np.asarray(np.searchsorted(keys[: types.rank_types], keys), np.uint16)
 
 
+@cache
+def rank_sets(street: int) -> NDArray[np.int64]:
+    """[type in the rank view]: as a card set, with each repeat of a rank in the next suit."""
+    ranks = board_types(street).kinds[: board_types(street).rank_types].astype(np.int64)
+    repeats = np.tril(ranks[:, :, None] == ranks[:, None], -1).sum(axis=2)
+    return np.array((1 << LANE * repeats + ranks).sum(axis=1))
+
+
+@cache
+def suited_ranks() -> NDArray[np.int64]:
+    """[river type]: the mask of its suited ranks."""
+    return np.array((1 << np.arange(KINDS) >> RANKS).take(board_types(RIVER).kinds.T).sum(axis=0))
+
+
 @kernel
 def add_to_parents(
     types: NDArray[np.uint16],
     values: NDArray[Any],
-    parent_types: NDArray[np.uint16],
-    steps: NDArray[np.uint8],
+    parents: Parents,
     ways: NDArray[np.int64],
     sums: NDArray[Any],
 ) -> None:
+    earlier, steps, cards = parents.types.ravel(), parents.steps.ravel(), len(parents.positions)
     for t in range(len(types)):
-        board, value = types[t], values[t]
-        for position in range(steps.shape[1]):
-            sums[parent_types[board, position]] += ways[steps[board, position]] * value
+        board, value = uint64(types[t]) * uint64(cards), values[t]
+        for n in range(cards):
+            sums[earlier[board + uint64(n)]] += ways[steps[board + uint64(n)]] * value
 
 
 @kernel
 def deal_one(
     types: NDArray[np.uint16],
     earlier: NDArray[Any],
-    parent_types: NDArray[np.uint16],
-    steps: NDArray[np.uint8],
+    parents: Parents,
     ways: NDArray[np.int64],
     counts: NDArray[Any],
 ) -> NDArray[Any]:
     """Fill in the counts of these types, from those of the street before."""
-    whole = counts.dtype.type
+    whole, cards = counts.dtype.type, len(parents.positions)
+    before, steps = parents.types.ravel(), parents.steps.ravel()
     for t in range(len(types)):
-        board, total = types[t], whole(0)
-        for position in range(steps.shape[1]):
-            total += whole(ways[steps[board, position]]) * earlier[parent_types[board, position]]
+        board, total = uint64(types[t]) * uint64(cards), whole(0)
+        for n in range(cards):
+            total += whole(ways[steps[board + uint64(n)]]) * earlier[before[board + uint64(n)]]
         counts[t] = total
     return counts
+
+
+@kernel
+def take_from_rank_view(
+    types: NDArray[np.uint16],
+    counts: NDArray[Any],
+    rank_types: NDArray[np.uint16],
+    rank_counts: NDArray[Any],
+) -> None:
+    """Each view sees all its boards, so those that a suit's view counts must leave the ranks'."""
+    for t in range(len(types)):
+        rank_counts[rank_types[types[t]]] -= counts[t]

@@ -21,7 +21,7 @@ class Turns(NamedTuple):
 
 
 def locate(boards: NDArray[np.uint8], views: int) -> NDArray[np.uint32]:
-    """[board, slot]: the entries of a flattened `views.stack` that add up to each board's sum.
+    """[board, slot]: the entries of a flattened `views.leads_on` that add up to each board's sum.
 
     Slot 0 is in the rank view, and there is one more for each suit that can make a flush. A spare
     slot holds a rank type in a suit's view, where the sum is always zero.
@@ -30,17 +30,6 @@ def locate(boards: NDArray[np.uint8], views: int) -> NDArray[np.uint32]:
     places = np.empty((count, 1 + street // (street - 2)), np.uint32)
     _locate(boards, type_index(street).ravel(), len(board_types(street).kinds), views, places)
     return places
-
-
-@kernel
-def sum_at(sums: NDArray[np.int32], places: NDArray[np.uint32]) -> NDArray[np.int32]:
-    totals = np.empty(len(places), np.int32)
-    for board in range(len(places)):
-        total = 0
-        for slot in range(places.shape[1]):
-            total += sums[places[board, slot]]
-        totals[board] = total
-    return totals
 
 
 @cache

@@ -14,7 +14,14 @@ from numpy.typing import NDArray
 
 from kernels.deck import CARD_BIT, CARDS, card_set, combinations
 from kernels.holdem import FLOP, RIVER, TURN
-from kernels.holdem.board_types import add_to_parents, board_types, deal_one, in_rank_view, parents
+from kernels.holdem.board_types import (
+    add_to_parents,
+    board_types,
+    deal_one,
+    in_rank_view,
+    parents,
+    take_from_rank_view,
+)
 from kernels.holdem.boards import all_flops, locate
 from kernels.holdem.cells import Integers, Start
 from kernels.holdem.stakes import deals_after
@@ -87,9 +94,7 @@ class Dealing:
         for row, out in zip(values, sums, strict=True):
             for view, (span, ways) in enumerate(zip(self._spans, self.start.ways, strict=True)):
                 extra = _less_twins(row, span.start, self._twins[span]) if view else row[span]
-                add_to_parents(
-                    self.start.cells.types[span], extra, *parents(RIVER), ways, out[view]
-                )
+                add_to_parents(self.start.cells.types[span], extra, parents(RIVER), ways, out[view])
         return sums.reshape(len(values), -1)
 
     def _flop_types_from(self, by_turn: Integers) -> Integers:
@@ -97,7 +102,7 @@ class Dealing:
         for rows, out in zip(by_turn.reshape(len(by_turn), self._views, -1), sums, strict=True):
             for view, (row, ways) in enumerate(zip(rows, self.start.ways, strict=True)):
                 types = _turn_types(view > 0)
-                add_to_parents(types, row[types[0] :], *parents(TURN), ways, out[view])
+                add_to_parents(types, row[types[0] :], parents(TURN), ways, out[view])
         return sums.reshape(len(by_turn), -1)
 
     def _turn_types_on(self, by_flop: Integers) -> Integers:
@@ -105,17 +110,19 @@ class Dealing:
         for rows, out in zip(by_flop.reshape(len(by_flop), self._views, -1), counts, strict=True):
             for view, (row, ways) in enumerate(zip(rows, self.start.ways, strict=True)):
                 types = _turn_types(view > 0)
-                deal_one(types, row, *parents(TURN), ways, out[view, types[0] :])
+                deal_one(types, row, parents(TURN), ways, out[view, types[0] :])
         return counts.reshape(len(by_flop), -1)
 
     def _cells_from(self, by_turn: Integers) -> Integers:
-        """Each view sees all its boards, so those in a suit's cell are taken from their ranks'."""
         counts = np.zeros((len(by_turn), self.start.ends[-1]), np.int64)
         for rows, out in zip(by_turn.reshape(len(by_turn), self._views, -1), counts, strict=True):
             if rows[0].any():
                 for row, span, ways in zip(rows, self._spans, self.start.ways, strict=True):
-                    deal_one(self.start.cells.types[span], row, *parents(RIVER), ways, out[span])
-                _take_from_twins(out, self.start.ends[0], self._twins)
+                    deal_one(self.start.cells.types[span], row, parents(RIVER), ways, out[span])
+                suited = slice(self.start.ends[0], None)
+                take_from_rank_view(
+                    self.start.cells.types[suited], out[suited], in_rank_view(RIVER), out
+                )
         return counts
 
     def _by_view(self, totals: int, street: int) -> Integers:
@@ -195,9 +202,3 @@ def _less_twins(values: Integers, first: int, twins: NDArray[np.uint16]) -> Inte
     for n, twin in enumerate(twins):
         extra[n] = own[n] - values[twin]
     return extra
-
-
-@kernel
-def _take_from_twins(counts: Integers, first: int, twins: NDArray[np.uint16]) -> None:
-    for n in range(first, len(twins)):
-        counts[twins[n]] -= counts[n]

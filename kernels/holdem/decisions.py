@@ -1,29 +1,36 @@
 """How often each kind of hand bets after the flop, and what the other action would cost."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy import uint64
 from numpy.typing import NDArray
 
-from kernels.deck import CARD_BIT, card_set, distinct_deals, ranks_by_suit
+from kernels.deck import CARD_BIT, distinct_deals, suit_roles
 from kernels.holdem import RIVER
-from kernels.holdem.boards import locate, sum_at
+from kernels.holdem.boards import locate
 from kernels.holdem.cells import Integers
 from kernels.holdem.dealing import Dealing, board_sets
 from kernels.holdem.features import (
     CODES,
     DETAILS,
     Codes,
+    Seeing,
+    code_of,
     codes_of_boards,
     codes_of_cells,
-    tally_decisions,
+    seeing,
 )
 from kernels.holdem.play import Counted, Play
 from kernels.holdem.stakes import Stakes, deals_after, is_open, totals
-from kernels.holdem.views import stack, views_of
+from kernels.holdem.views import leads_on, views_of
+from kernels.jit import kernel
 
 # [street, kind of hand, column]. Each column is a share of the start's deals.
 Tallies = NDArray[np.float64]
+# [kind of hand, whether a bet gains, deals or what the best bet gains over them]
+_SUMS = (CODES // DETAILS, 2, 2)
 
 
 def no_tallies(stakes: Stakes) -> Tallies:
@@ -35,50 +42,79 @@ def codes_at(dealing: Dealing, known: int) -> Codes:
     hand = dealing.start.hand
     if known == RIVER:
         return codes_of_cells(hand, dealing.start.cells)
-    return codes_of_boards(hand, known, board_sets(known), dealing.rank_types(known))
+    return codes_of_boards(seeing(hand, known), board_sets(known), dealing.rank_types(known))
 
 
 def tally_play(play: Play, counted: Counted) -> Tallies:
     stakes, tallies = play.stakes, no_tallies(play.stakes)
     deals = counted.showdowns.sum() + counted.folds.sum()
     for n, street in enumerate(stakes.streets):
-        if n and street.decides:
-            codes, after = (
-                codes_at(play.dealing, street.known),
-                play.dealing.deals_after(street.known),
-            )
-            for total, reach in enumerate(counted.reached[n]):
-                if is_open(stakes, totals(stakes)[n][total]) and reach.any():
-                    values = play.values(n, total)
-                    gain = values[1:].max(axis=0) - values[0]
-                    tallies[n] += tally_decisions(codes, reach, gain, 1 / (after * stakes.ante)) * (
-                        after / deals
-                    )
+        if not (n and street.decides):
+            continue
+        codes, sums = codes_at(play.dealing, street.known), np.zeros(_SUMS)
+        for total, reach in enumerate(counted.reached[n]):
+            if is_open(stakes, totals(stakes)[n][total]) and reach.any():
+                values = play.values(n, total)
+                _add_places(codes, reach, values[1:].max(axis=0) - values[0], sums)
+        after = play.dealing.deals_after(street.known)
+        tallies[n] = _as_tally(sums, [1 / (after * stakes.ante)] * 2) * (after / deals)
     return tallies
 
 
 def tally_leads(stakes: Stakes, hand: tuple[int, int]) -> Tallies:
     """For a hand that is played with nothing seen, where bets follow the lead."""
     views, tallies = views_of(hand, None), no_tallies(stakes)
-    roles = tuple(ranks_by_suit(hand))
     for n, street in enumerate(stakes.streets):
-        if n and street.decides:
-            alike = tuple(map(roles.index, roles))
-            sets, copies, places, ranks = _distinct_boards(street.known, alike, len(views))
-            reach = copies * (sets & card_set(hand) == 0)
-            leads = sum_at(stack([view.leads for view in views], street.known).ravel(), places)
-            codes, boards = codes_of_boards(hand, street.known, sets, ranks), reach.sum()
-            tally = tally_decisions(codes, reach, leads, 1 / deals_after(0, street.known))
-            # A bet that gains is the largest, and one that loses is the smallest.
-            sizes = [street.actions[which].bet / stakes.ante for which in (-1, 1)]
-            tallies[n] = tally * [1, 1, *sizes] / boards
+        if not (n and street.decides):
+            continue
+        boards = _distinct_boards(street.known, suit_roles(hand), len(views))
+        leads, sums = leads_on(street.known, views).ravel(), np.zeros(_SUMS, np.int64)
+        _add_boards(seeing(hand, street.known), *boards, leads, sums)
+        # A bet that loses is the smallest, and one that gains is the largest.
+        at_risk = stakes.ante * deals_after(0, street.known)
+        sizes = [street.actions[which].bet / at_risk for which in (1, -1)]
+        tallies[n] = _as_tally(sums, sizes) / sums[..., 0].sum()
     return tallies
+
+
+def _as_tally(sums: NDArray[Any], antes_a_gain: list[float]) -> NDArray[np.float64]:
+    """By kind of hand: deals; those that bet; and what never betting, and always, would lose."""
+    (passes, lost), (bets, won) = sums.transpose(1, 2, 0)
+    return np.column_stack([passes + bets, bets, won * antes_a_gain[1], -lost * antes_a_gain[0]])
 
 
 @cache
 def _distinct_boards(
     known: int, roles: tuple[int, ...], views: int
-) -> tuple[Integers, NDArray[np.uint8], NDArray[np.uint32], Codes]:
+) -> tuple[Integers, NDArray[np.uint8], NDArray[np.uint32]]:
     boards, copies = distinct_deals(known, roles)
-    places = locate(boards, views)
-    return CARD_BIT[boards].sum(axis=1), copies, places, places[:, 0].astype(np.uint16)
+    return CARD_BIT.take(boards.T).sum(axis=0), copies, locate(boards, views)
+
+
+@kernel
+def _add_places(codes: Codes, reach: Integers, gains: Integers, sums: NDArray[np.float64]) -> None:
+    for n, code in enumerate(codes):
+        kind, bets = uint64(code // DETAILS), uint64(gains[n] > 0)
+        sums[kind, bets, 0] += reach[n]
+        sums[kind, bets, 1] += reach[n] * float(gains[n])
+
+
+@kernel
+def _add_boards(
+    player: Seeing,
+    boards: Integers,
+    copies: NDArray[np.uint8],
+    places: NDArray[np.uint32],
+    leads: NDArray[np.int32],
+    sums: Integers,
+) -> None:
+    for n, board in enumerate(boards):
+        if board & player.hand:
+            continue
+        lead = leads[places[n, 0]] + leads[places[n, 1]] + leads[places[n, 2]]
+        if places.shape[1] > 3:
+            lead += leads[places[n, 3]]
+        code = code_of(player.hand | board, player.lanes, player.by_rank[places[n, 0]])
+        kind, bets = uint64(code) // uint64(DETAILS), uint64(lead > 0)
+        sums[kind, bets, 0] += copies[n]
+        sums[kind, bets, 1] += copies[n] * lead

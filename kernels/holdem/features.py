@@ -1,6 +1,7 @@
 """What a person sees in a hand on a board, as one code for each place."""
 
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uint64
@@ -9,11 +10,12 @@ from numpy.typing import NDArray
 from kernels.deck import ALL_RANKS, LANE, RANKS, SUITS, card_set
 from kernels.evaluator import rank_strength, strength, with_rank
 from kernels.holdem import RIVER
-from kernels.holdem.board_types import board_types, in_rank_view
+from kernels.holdem.board_types import in_rank_view, rank_sets
 from kernels.holdem.cells import Cells, Integers
-from kernels.holdem.strengths import strengths
+from kernels.holdem.flushes import board_flushes
 from kernels.jit import kernel
 from kernels.ranking import CATEGORIES, CATEGORY_SHIFT, FLUSH, STRAIGHT, STRAIGHT_TOP
+from kernels.simd import count_bits
 
 Codes = NDArray[np.uint16]
 
@@ -29,14 +31,19 @@ FEATURES = {
 CODES = int(np.prod(list(FEATURES.values())))
 DETAILS = FEATURES["pair_rank"] * FEATURES["overcards"]  # codes that a summary does not tell apart
 _DRAWS = FEATURES["straight_draw"] * FEATURES["flush_draw"]
-_SIZE = np.bitwise_count(np.arange(ALL_RANKS + 1))
 
 
-def codes_of_boards(hand: tuple[int, int], known: int, boards: Integers, ranks: Codes) -> Codes:
-    """`boards` are card sets of three or four, and `ranks` their types in the rank view."""
-    by_rank = _by_rank(hand[0] // SUITS, hand[1] // SUITS, known)
+class Seeing(NamedTuple):
+    """What `code_of` needs to know of a hand, on boards of three or four cards."""
+
+    hand: int  # as a card set
+    lanes: tuple[int, int]  # of its suits
+    by_rank: Codes
+
+
+def seeing(hand: tuple[int, int], known: int) -> Seeing:
     lanes = LANE * (hand[0] % SUITS), LANE * (hand[1] % SUITS)
-    return _with_suits(card_set(hand), lanes, boards, ranks, by_rank)
+    return Seeing(card_set(hand), lanes, _by_rank(hand[0] // SUITS, hand[1] // SUITS, known))
 
 
 def codes_of_cells(hand: tuple[int, int], cells: Cells) -> Codes:
@@ -47,31 +54,15 @@ def codes_of_cells(hand: tuple[int, int], cells: Cells) -> Codes:
 
 
 @cache
-def _rank_sets(known: int) -> Integers:
-    """[type in the rank view]: as a card set."""
-    types = board_types(known)
-    return _as_sets(types.kinds[: types.rank_types])
-
-
-@cache
 def _board_categories() -> NDArray[np.uint16]:
     """[river type]"""
-    by_rank = np.array([rank_strength(cards) for cards in _rank_sets(RIVER)])[in_rank_view(RIVER)]
-    return np.maximum(by_rank, strengths().by_flush[-1]) >> CATEGORY_SHIFT  # type: ignore[no-any-return]
+    by_rank = np.array([rank_strength(cards) for cards in rank_sets(RIVER)])[in_rank_view(RIVER)]
+    return np.array(np.maximum(by_rank, board_flushes()) >> CATEGORY_SHIFT, np.uint16)
 
 
 @lru_cache(maxsize=6)
 def _by_rank(first: int, second: int, known: int) -> Codes:
-    return _rank_codes(first, second, _rank_sets(known))
-
-
-@kernel
-def _as_sets(types: NDArray[np.uint8]) -> Integers:
-    sets = np.zeros(len(types), np.int64)
-    for n, ranks in enumerate(types):
-        for rank in ranks:
-            sets[n] = with_rank(sets[n], rank)
-    return sets
+    return _rank_codes(first, second, rank_sets(known))
 
 
 @kernel
@@ -93,36 +84,23 @@ def _rank_codes(first: int, second: int, boards: Integers) -> Codes:
 
 
 @kernel
-def _with_suits(
-    hand: int, lanes: tuple[int, int], boards: Integers, ranks: Codes, by_rank: Codes
-) -> Codes:
-    codes = np.empty(len(boards), np.uint16)
-    for n, board in enumerate(boards):
-        code, cards = int(by_rank[ranks[n]]), hand | board
-        suited = max(
-            _SIZE[uint64(cards >> lanes[0] & ALL_RANKS)],
-            _SIZE[uint64(cards >> lanes[1] & ALL_RANKS)],
-        )
-        if suited > 4:
-            made = strength(cards) >> CATEGORY_SHIFT
-            code = (2 * made + 1) * _DRAWS * DETAILS + code % DETAILS
-        codes[n] = code + DETAILS * ((suited == 4) & (code < 2 * FLUSH * _DRAWS * DETAILS))
-    return codes
+def code_of(cards: int, lanes: tuple[int, int], by_rank: int) -> int:
+    """From the code of the same ranks with no suit. `cards` has the hand and the board."""
+    code = int(by_rank)
+    suited = max(
+        count_bits(uint64(cards >> lanes[0] & ALL_RANKS)),
+        count_bits(uint64(cards >> lanes[1] & ALL_RANKS)),
+    )
+    if suited > 4:
+        made = strength(cards) >> CATEGORY_SHIFT
+        code = (2 * made + 1) * _DRAWS * DETAILS + code % DETAILS
+    return code + DETAILS * int((suited == 4) & (code < 2 * FLUSH * _DRAWS * DETAILS))
 
 
 @kernel
-def tally_decisions(
-    codes: Codes, reach: Integers, gain: NDArray[np.signedinteger], scale: float
-) -> NDArray[np.float64]:
-    """By kind of hand: deals; those that bet; and what never betting, and always, would lose.
-
-    `gain` is what the best bet has over a check or fold, and `scale` makes it antes a deal.
-    """
-    tally = np.zeros((CODES // DETAILS, 4))
-    for n, code in enumerate(codes):
-        kind, weight, edge = uint64(code // DETAILS), float(reach[n]), gain[n] * scale
-        tally[kind, 0] += weight
-        tally[kind, 1] += weight * (edge > 0)
-        tally[kind, 2] += weight * max(edge, 0.0)
-        tally[kind, 3] -= weight * min(edge, 0.0)
-    return tally
+def codes_of_boards(player: Seeing, boards: Integers, ranks: Codes) -> Codes:
+    """`boards` are card sets, and `ranks` their types in the rank view."""
+    codes = np.empty(len(boards), np.uint16)
+    for n, board in enumerate(boards):
+        codes[n] = code_of(player.hand | board, player.lanes, player.by_rank[ranks[n]])
+    return codes

@@ -13,9 +13,9 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from kernels.holdem import FLOP, RIVER, TURN
-from kernels.holdem.board_types import deal_one, in_rank_view, parents
+from kernels.holdem.board_types import deal_one, in_rank_view, parents, take_from_rank_view
 from kernels.holdem.boards import Turns, all_flops, double_suited_turns, flops_with
-from kernels.holdem.views import View, stack
+from kernels.holdem.views import View, leads_on
 from kernels.jit import kernel
 
 LINE_BITS = 16
@@ -30,21 +30,20 @@ def river_lines(views: list[View], known: list[int]) -> list[NDArray[np.uint64]]
         deal_one(
             view.river.types,
             lines,
-            *parents(RIVER),
+            parents(RIVER),
             view.ways,
             np.empty_like(view.river.types, np.uint64),
         )
         for view, lines in zip(views, _turn_lines(views, known), strict=True)
     )
     for view, lines in zip(views[1:], by_suit, strict=True):
-        _take_from_rank_view(view.river.types, lines, in_rank_view(RIVER), by_rank)
+        take_from_rank_view(view.river.types, lines, in_rank_view(RIVER), by_rank)
     return [by_rank, *by_suit]
 
 
 def _turn_lines(views: list[View], known: list[int]) -> NDArray[np.uint64]:
     """[view, turn type]. Each view counts every board that it can see."""
-    leads = [view.leads for view in views]
-    flop_leads, turn_leads = stack(leads, FLOP), stack(leads, TURN)
+    flop_leads, turn_leads = leads_on(FLOP, views), leads_on(TURN, views)
 
     flops = all_flops(len(views))
     by_flop = np.ones(len(flops), np.uint64)
@@ -56,7 +55,7 @@ def _turn_lines(views: list[View], known: list[int]) -> NDArray[np.uint64]:
     for row, view in enumerate(views):
         types = view.turn_types
         every = np.arange(types.start, types.stop, dtype=np.uint16)
-        deal_one(every, flop_lines[row], *parents(TURN), view.ways, lines[row, types])
+        deal_one(every, flop_lines[row], parents(TURN), view.ways, lines[row, types])
         _play_turns(types.start, types.stop, row, in_rank_view(TURN), turn_leads, lines)
     _amend_turns(double_suited_turns(len(views)), by_flop, turn_leads.ravel(), lines.ravel())
     return lines
@@ -120,14 +119,3 @@ def _amend_turns(
             lines[first] += moved * uint64(bets - by_first)
             lines[second] += moved * uint64(bets - by_second)
             lines[ranks] += moved * uint64(bets - by_first - by_second + by_rank)
-
-
-@kernel
-def _take_from_rank_view(
-    types: NDArray[np.uint16],
-    lines: NDArray[np.uint64],
-    rank_types: NDArray[np.uint16],
-    rank_lines: NDArray[np.uint64],
-) -> None:
-    for t in range(len(types)):
-        rank_lines[rank_types[types[t]]] -= lines[t]

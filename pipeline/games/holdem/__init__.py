@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Holdem(Game[Spec, Position]):
-    revision = 2
+    revision = 3
     spec = Spec
     position = Position
 

@@ -1,13 +1,13 @@
 """Starting hands, seen cards and boards, up to swapping suits."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.deck import CARDS, RANKS, SUITS, distinct_deals, ranks_by_suit
+from kernels.deck import CARDS, RANKS, SUITS, distinct_deals, suit_roles
 from pipeline.notation.cards import RANK_LETTERS, cards_text
 
 
@@ -55,21 +55,11 @@ def distinct_cards(
     size: int, hand: Sequence[int], dealer: Sequence[int]
 ) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """[class, card] of those that can still be dealt; and how many each class stands for."""
-    roles = list(zip(ranks_by_suit(hand), ranks_by_suit(dealer), strict=True))
-    deals, copies = _distinct_deals(size, tuple(map(roles.index, roles)))
+    deals, copies = distinct_deals(size, suit_roles(hand, dealer))
     is_known = np.zeros(CARDS, bool)
     is_known[[*hand, *dealer]] = True
     possible = ~is_known[deals].any(axis=1)
     return deals[possible], copies[possible]
-
-
-@lru_cache(maxsize=32)
-def _distinct_deals(
-    size: int, roles: tuple[int, ...]
-) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    return (
-        distinct_deals(size, roles) if size else (np.zeros((1, 0), np.uint8), np.ones(1, np.uint8))
-    )
 
 
 def shared_suit(hand: Hand, dealer: Sequence[int]) -> str | None:

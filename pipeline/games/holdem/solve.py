@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from kernels.holdem.cells import Integers
 from kernels.holdem.deals import play_by_lead
@@ -30,8 +31,12 @@ def solve(task: Task, inputs: ShardReader) -> pa.Table:
         case ListBoards():
             return list_boards(task)
     cells = _by_strategy(task) if task.conditions else _count_outcomes(task)
-    return pa.table(
-        {name: pa.ListArray.from_arrays([0, one.size], one.ravel()) for name, one in cells.items()}
+    return pa.table({name: _one_list(array) for name, array in cells.items()})
+
+
+def _one_list(array: NDArray[Any]) -> pa.Array:
+    return pa.ListArray.from_arrays(
+        pa.array(np.array([0, array.size], np.int32)), pa.array(array.ravel())
     )
 
 

@@ -27,7 +27,7 @@ GOLDEN = {
         "3d0e36573714b981",
     ),
     "holdem": (
-        2,
+        3,
         "holdem-bonus-exposed",
         {"output.strategy": ["flop", "turn"], "output.hands": "AA"},
         "31dc8e9b22d250fb",
