@@ -23,7 +23,7 @@ class Flushes(NamedTuple):
     stop: NDArray[np.int64]
     lacking: NDArray[np.int64]  # how many more suited cards the dealer needs
     free: NDArray[np.int64]  # the mask of the suit's unseen ranks
-    all_suited: NDArray[np.uint64]  # [row, word]: the hidden holdings that are of those alone
+    all_suited: NDArray[np.uint64]  # [row, word]: the flushes whose hidden cards are all suited
     own: NDArray[np.int64]  # the strength of the player's flush, or 0
     # [row, result]: the dealer's flushes that are weaker than, equal to and stronger than the
     # player's; or, if the player has none, than a full house.
@@ -51,6 +51,7 @@ def flushes_of(mine: int, theirs: int, seen: int, instead: int) -> Flushes:
     unsuited = RANKS * (SUITS - 1) - (2 + seen - known) - (RIVER - on_board[kept])
     bars = np.where(found.own, found.own, instead or BEST_FLUSH + 1)
     _count_flushes(_strengths(), masks | theirs, 2 - seen, unsuited, bars, found)
+    found.all_suited[found.lacking > 2 - seen] = 0
     return found
 
 

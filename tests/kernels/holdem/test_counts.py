@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from phevaluator import evaluate_cards
 
+from kernels.deck import card_set
+from kernels.evaluator import strengths_of
 from kernels.holdem import FLOP, RIVER, TURN
 from kernels.holdem.board_types import board_types
 from kernels.holdem.cells import start_of
 from kernels.holdem.dealing import Dealing
 from kernels.holdem.deals import count_deals
+from pipeline.games.holdem.rules import least_strength
 from pipeline.notation.cards import CARD_NAMES, parse_cards
 
 STARTS = [
@@ -52,6 +55,29 @@ def test_sums_by_board_are_those_of_an_independent_evaluator(text):
                 results[np.sign(theirs - mine)] += 2 if street == FLOP else 1  # in either order
         (place,) = dealing.places(np.array([board], np.uint8))
         assert dealing.back(cells, RIVER, street)[:, place].tolist() == [results[1], results[-1]]
+
+
+@pytest.mark.parametrize("seen", [0, 1, 2])
+@pytest.mark.parametrize("qualifier", ["44", "flush", "full_house", "straight_flush"])
+def test_showdowns_on_suited_boards_are_those_of_every_holding(seen, qualifier):
+    chance, least = random.Random(f"{seen} {qualifier}"), least_strength(qualifier)
+    for _ in range(25):
+        # Few ranks make full houses and straight flushes common, and one suit flushes.
+        deck = sorted(
+            range(chance.choice([0, 24]), 52), key=lambda c: chance.random() + 0.6 * (c % 4 > 0)
+        )
+        cards = chance.sample(deck[:9], 9)
+        board, hand, dealer = cards[:5], tuple(cards[5:7]), cards[7 : 7 + seen]
+        hidden = combinations(set(range(52)) - {*board, *hand, *dealer}, 2 - seen)
+        mine, *theirs = strengths_of(
+            np.array(
+                [card_set([*board, *hand]), *(card_set([*board, *dealer, *h]) for h in hidden)]
+            )
+        )
+        dealing = Dealing(start_of(hand, dealer, least))
+        (place,) = dealing.places(np.array([board], np.uint8))
+        found = [column[place] for column in dealing.start.cells[1:]]
+        assert found == [mine, sum(theirs < mine), sum(theirs > mine), sum(np.less(theirs, least))]
 
 
 @pytest.mark.parametrize(
