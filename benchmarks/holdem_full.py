@@ -13,11 +13,11 @@ from benchmarks.measure import Outcome
 from kernels.limit.choices import PLAY, RESPOND
 from kernels.limit.passes import Step
 from kernels.limit.solver import learning_steps
-from pipeline.config.model import load_config
 from pipeline.games.limit.plan import SECONDS_A_YEAR, Checkpoint, checkpoints_in
 from pipeline.games.limit.shape import shape_of
 from pipeline.games.limit.solve import solve
 from pipeline.games.limit.spec import Spec
+from pipeline.loading import load_config
 from pipeline.store.disk import DiskPlace
 from pipeline.store.reader import ShardReader
 

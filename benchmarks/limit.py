@@ -14,7 +14,7 @@ from kernels.limit.rules import WHOLE
 from kernels.limit.solver import Piece
 from kernels.limit.tree import tree_of
 from kernels.simd import aligned_zeros
-from pipeline.config.model import load_config
+from pipeline.loading import load_config
 
 _FLOP_ITERATIONS = 128
 

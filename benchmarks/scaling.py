@@ -9,10 +9,10 @@ from benchmarks.empty import Empty
 from benchmarks.measure import Outcome, measure_run, time_command
 from flows.launch import launch
 from flows.runtime import Runtime
-from pipeline.config.model import restore_config
 from pipeline.games import GAMES
-from pipeline.progress import Observer
-from pipeline.run import Run
+from pipeline.loading import restore_config
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 
 _PAYTABLES = 7  # of the game with a seen card, at 10 to 15 CPU-seconds each

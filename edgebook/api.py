@@ -14,17 +14,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import polars as pl
 
-    from pipeline.catalogue import TableInfo
     from pipeline.figures import Advice, Figure
-    from pipeline.forecast import Forecast
     from pipeline.odds.answer import Odds
-    from pipeline.result import RunResult
-    from pipeline.run import Run
-    from pipeline.status import RunState
+    from pipeline.solving.forecast import Forecast
+    from pipeline.solving.result import RunResult
+    from pipeline.solving.run import Run
     from pipeline.store.folder import Store
     from pipeline.store.nights import Night
+    from pipeline.tables.catalogue import TableInfo
+    from pipeline.tables.difference import Difference
+    from pipeline.tables.status import RunState
     from pipeline.upkeep.collect import Removal
-    from pipeline.upkeep.difference import Difference
     from pipeline.upkeep.verify import Verdict
 
 Location = str | Path | None
@@ -44,8 +44,8 @@ def run(
 ) -> RunResult | list[RunResult]:
     """Solve a config file or a bundled config and publish its tables, or raise `RunError`."""
     from pipeline.config.cluster import Flags
-    from pipeline.config.model import load_configs
-    from pipeline.run import Run
+    from pipeline.loading import load_configs
+    from pipeline.solving.run import Run
 
     configs, store = load_configs(config, overrides), _store(results)
     flags = Flags(workers, scheduler, profile)
@@ -63,7 +63,7 @@ def resume(
 ) -> RunResult | list[RunResult]:
     """Finish a name's latest run from its stored config."""
     from pipeline.config.cluster import Flags
-    from pipeline.run import Run
+    from pipeline.solving.run import Run
 
     flags = Flags(workers, scheduler, profile)
     return _launch(Run.resuming(name, _store(results), flags), progress)
@@ -77,8 +77,8 @@ def plan(
     fresh: bool = False,
 ) -> Forecast | list[Forecast]:
     """What `run` would solve, and the memory and disk that it would need."""
-    from pipeline.config.model import load_configs
-    from pipeline.forecast import forecast
+    from pipeline.loading import load_configs
+    from pipeline.solving.forecast import forecast
 
     configs, store = load_configs(config, overrides), _store(results)
     forecasts = [forecast(one, store, fresh=fresh) for one in configs]
@@ -87,21 +87,21 @@ def plan(
 
 def status(name: str | None = None, *, results: Location = None) -> list[RunState]:
     """Every run of one name, newest first; or each name's latest run and its current one."""
-    from pipeline.status import run_states
+    from pipeline.tables.status import run_states
 
     return run_states(_store(results), name)
 
 
 def scan(name: str, table: str, *, results: Location = None) -> pl.LazyFrame:
     """One table of a name's current run."""
-    from pipeline.catalogue import scan_table
+    from pipeline.tables.catalogue import scan_table
 
     return scan_table(_store(results), name, table)
 
 
 def query(sql: str, *, results: Location = None) -> pl.DataFrame:
     """The rows of a DuckDB query over the published tables."""
-    from pipeline.query import answer
+    from pipeline.tables.query import answer
 
     with answer(_store(results), sql) as rows:
         frame: pl.DataFrame = rows.pl()
@@ -110,7 +110,7 @@ def query(sql: str, *, results: Location = None) -> pl.DataFrame:
 
 def tables(name: str | None = None, *, results: Location = None) -> list[TableInfo]:
     """The tables that `query` can read, with their columns and what they mean."""
-    from pipeline.catalogue import catalogue
+    from pipeline.tables.catalogue import catalogue
 
     return catalogue(_store(results), name)
 
@@ -128,7 +128,7 @@ def advise(
     name: str | Path, *, results: Location = None, overrides: Overrides = None, **position: object
 ) -> Advice:
     """Every move's value in one position, best first. `position` holds the game's options."""
-    from pipeline.advice import advise
+    from pipeline.asking.advice import advise
 
     return advise(name, _store(results), position, overrides or {})
 
@@ -141,7 +141,7 @@ def evaluate(
     otherwise: str | None = None,
 ) -> dict[str, Figure]:
     """The value and exploitability of a strategy, given as tables or as CSV or Parquet files."""
-    from pipeline.evaluation import evaluate
+    from pipeline.asking.evaluation import evaluate
 
     return evaluate(name, strategy, _store(results), overrides or {}, otherwise)
 
@@ -186,7 +186,7 @@ def diff(a: str, b: str | None = None, *, results: Location = None, limit: int =
     """Compare two runs, each `NAME` or `NAME@RUN_ID`; or one with the complete run before it."""
     from pipeline.errors import InputError
     from pipeline.store.labels import labelled_run, run_before
-    from pipeline.upkeep.difference import compare_runs
+    from pipeline.tables.difference import compare_runs
 
     if limit < 0:
         raise InputError(f"--limit should be 0 or more, not {limit}")

@@ -115,7 +115,7 @@ def _parquet(rows: duckdb.DuckDBPyRelation) -> None:
 
 
 def _xlsx(rows: duckdb.DuckDBPyRelation) -> None:
-    from pipeline.spreadsheet import MAX_COLUMNS, MAX_ROWS, new_book
+    from pipeline.report.spreadsheet import MAX_COLUMNS, MAX_ROWS, new_book
 
     # All are fetched first, so that too many are refused before any is written.
     body = rows.limit(MAX_ROWS).fetchall() if len(rows.columns) <= MAX_COLUMNS else None

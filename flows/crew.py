@@ -13,9 +13,9 @@ from typing import Any
 
 from flows.connection import ClusterLostError, Connection
 from pipeline.errors import EdgebookError, one_line
-from pipeline.fitness import Expectations
-from pipeline.job import Job
-from pipeline.progress import Observer
+from pipeline.solving.fitness import Expectations
+from pipeline.solving.job import Job
+from pipeline.solving.progress import Observer
 
 log = logging.getLogger("edgebook")
 
@@ -45,7 +45,7 @@ def _for_workers() -> tuple[Callable[..., Any], Callable[..., Any]]:
         if fault := fault_of(worker, expectations):  # it may have joined since the vetting
             time.sleep(1)  # or it would turn down jobs faster than the others take them
             return worker.address, fault
-        from pipeline.job import perform
+        from pipeline.solving.job import perform
 
         return worker.address, list(map(perform, pickle.loads(jobs)))
 

@@ -15,7 +15,7 @@ from distributed import Future, KilledWorker
 from flows.connection import ClusterLostError
 from flows.crew import Crew
 from pipeline.errors import EdgebookError, one_line
-from pipeline.job import Failure, Job
+from pipeline.solving.job import Failure, Job
 from pipeline.store.manifest import ShardFile
 
 ATTEMPTS = 3

@@ -21,9 +21,9 @@ from flows.crew import Crew
 from flows.dispatch import Finished, solve_jobs
 from flows.lockstep import solve_together
 from pipeline.errors import EdgebookError, one_line
-from pipeline.job import Failure
-from pipeline.progress import Observer, progress_of
-from pipeline.run import OpenStage, Run
+from pipeline.solving.job import Failure
+from pipeline.solving.progress import Observer, progress_of
+from pipeline.solving.run import OpenStage, Run
 
 
 def run_flow(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from flows.runtime import Runtime
-from pipeline.forecast import require_room
-from pipeline.progress import Observer
-from pipeline.run import Run
+from pipeline.solving.forecast import require_room
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 
 
 def launch(runs: Sequence[Run], runtime: Runtime, observer: Observer) -> None:

@@ -89,7 +89,7 @@ def warm_up(worker: Any, game: str) -> None:
     from pkgutil import resolve_name
 
     from kernels.jit import CompilerAlarm
-    from pipeline.job import load_libraries
+    from pipeline.solving.job import load_libraries
 
     CompilerAlarm(lambda: worker.log_event(COMPILING, game))
     load_libraries()

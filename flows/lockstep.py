@@ -17,11 +17,11 @@ from uuid import uuid4
 from flows.connection import ClusterLostError
 from flows.crew import Crew
 from flows.dispatch import ATTEMPTS, DEATH, Finished, recover
-from pipeline.job import Job, as_failure
-from pipeline.lockstep import Host, MemberError, lead
+from pipeline.contract.game import WORKER_BYTES
+from pipeline.solving.job import Job, as_failure
+from pipeline.solving.lockstep import Host, MemberError, lead
 
 _MEMORY_SHARE = 0.6  # of what a worker does not need for itself, for the members that it holds
-_WORKER_BYTES = 350_000_000
 _FORGOTTEN_AFTER_S = 6 * 3600  # a killed command cannot tell the workers to let go
 
 _hosts: dict[str, tuple[Host, float]] = {}  # on a worker, with when each was last used
@@ -133,7 +133,7 @@ def _open(name: str, jobs: bytes, member_bytes: int, sharing: int, dask_worker: 
     memory = dask_worker.memory_manager.memory_limit or MEMORY_LIMIT / sharing
     threads = dask_worker.state.nthreads
     # A member that is being worked on takes about three times its size.
-    room = int((memory - _WORKER_BYTES) * _MEMORY_SHARE / max(1, member_bytes)) - 3 * threads
+    room = int((memory - WORKER_BYTES) * _MEMORY_SHARE / max(1, member_bytes)) - 3 * threads
     host = Host(pickle.loads(jobs), room, threads, dask_worker.local_directory)
     _hosts[name] = host, time.monotonic()
 

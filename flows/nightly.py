@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 from flows.launch import launch
 from flows.runtime import Runtime
 from pipeline.errors import EdgebookError, InputError, one_line
-from pipeline.progress import Observer
 from pipeline.report.files import write_report
-from pipeline.run import Run
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store, time_id
 from pipeline.store.nights import Night, Recomputation, forget_old_nights, save_night
+from pipeline.tables.difference import rule_changes
 from pipeline.upkeep.collect import collect
-from pipeline.upkeep.difference import rule_changes
 from pipeline.upkeep.nightly_list import NightlyList
 
 

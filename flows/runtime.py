@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 
 from flows.connection import Connection
 from flows.prefect_api import prefect_api, start_server, without_telemetry
-from pipeline.config.model import Config
-from pipeline.progress import Observer
+from pipeline.loading import Config
+from pipeline.solving.progress import Observer
 
 # Prefect's event and log workers belong to the process, so its threads' runs take turns.
 _ONE_AT_A_TIME = threading.RLock()
@@ -43,7 +43,7 @@ class Runtime(ExitStack):
         self._cluster.callback(connection.close)
         if self.on_users_server is None:
             with _importing():
-                import pipeline.assembly  # noqa: F401 - while the server is still starting
+                import pipeline.solving.assembly  # noqa: F401 - while the server is still starting
             self._logs.enter_context(_quiet_dask())
             self.on_users_server = self.enter_context(prefect_api(server))
         if connection.client and (dashboard := connection.dashboard()):

@@ -1,1 +1,1 @@
-"""Configs, plans, the result store, assembly and queries."""
+"""Configs, games, the result store, runs, queries and reports."""

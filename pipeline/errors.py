@@ -4,10 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pipeline.result import RunResult
+from typing import Any
 
 SECRET_NAME = re.compile("secret|token|passw|passphrase|(access|api)_?key|auth_string", re.I)
 _SHORTEST_SECRET = 8  # a shorter value may well be an ordinary word of the message
@@ -26,9 +23,9 @@ class CheckError(EdgebookError):
 
 
 class RunError(EdgebookError):
-    """A run ended without publishing. What it solved is kept."""
+    """A run ended without publishing. What it solved is kept, and `result` has the counts."""
 
-    def __init__(self, result: "RunResult") -> None:
+    def __init__(self, result: Any) -> None:
         super().__init__(f"{result.name}: {result.error}")
         self.result = result
 

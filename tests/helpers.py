@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from flows import launch as launching
-from pipeline.config.model import load_config, restore_config
-from pipeline.job import perform
-from pipeline.lockstep import perform_together
-from pipeline.progress import Observer
-from pipeline.run import Run
+from pipeline.loading import load_config, restore_config
+from pipeline.solving.job import perform
+from pipeline.solving.lockstep import perform_together
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 
 ROOT = Path(__file__).parents[1]

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 
-from pipeline.config.model import load_config
+from pipeline.loading import load_config
 from tests.helpers import toy_config
 
 

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.config.section import Section
+from pipeline.contract.game import Game, Plan, Results, Shard, Stage, Table
 from pipeline.errors import InputError
 from pipeline.figures import Advice, Move, exact_figure
-from pipeline.game import Game, Plan, Results, Shard, Stage, Table
 
 REGISTRY = {"toy": "tests.toy:Toy"}
 
@@ -82,7 +82,7 @@ class Toy(Game):
         return Results([answer], [Table("cells", "each cell", columns, rows, ["cell"], "total")])
 
     def check(self, spec, summary, tables):
-        from pipeline.checks import require
+        from pipeline.contract.checks import require
 
         require(not spec.fail_check, "the toy is content")
 

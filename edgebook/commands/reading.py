@@ -32,8 +32,8 @@ def query(
         Write to this file.
     """
     from edgebook.export import export
-    from pipeline.query import answer
     from pipeline.store.folder import Store
+    from pipeline.tables.query import answer
 
     with answer(Store(results), sql) as rows:
         export(rows, format, out)
@@ -76,7 +76,7 @@ def advise(
     position
         The game's own options, such as --hand "Kd Qh". Give none to see them listed.
     """
-    from pipeline.advice import advise
+    from pipeline.asking.advice import advise
     from pipeline.store.folder import Store
 
     advice = advise(name, Store(results), position, overrides_of(settings))

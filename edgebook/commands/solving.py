@@ -23,7 +23,7 @@ from edgebook.terminal.text import print_columns
 from pipeline.errors import EdgebookError, InputError
 
 if TYPE_CHECKING:
-    from pipeline.run import Run
+    from pipeline.solving.run import Run
 
 
 def run(
@@ -38,10 +38,10 @@ def run(
 ) -> int:
     """Solve configs and publish their tables."""
     from pipeline.config.cluster import Flags
-    from pipeline.config.model import load_configs
-    from pipeline.run import Run
+    from pipeline.loading import load_configs
+    from pipeline.notation.names import name_key
+    from pipeline.solving.run import Run
     from pipeline.store.folder import Store
-    from pipeline.store.names import name_key
 
     families = [load_configs(one, overrides_of(settings)) for one in _at_least_one(config)]
     names = set()
@@ -112,7 +112,7 @@ def resume(
 ) -> int:
     """Finish a run from its stored config."""
     from pipeline.config.cluster import Flags
-    from pipeline.run import Run
+    from pipeline.solving.run import Run
     from pipeline.store.folder import Store
 
     return _launch([Run.resuming(name, Store(results), Flags(workers, scheduler, profile))], json)

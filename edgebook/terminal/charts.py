@@ -7,7 +7,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from edgebook.terminal.text import print_columns, printable, say, window_width
-from pipeline.report.outline import Listing
+from pipeline.contract.outline import Listing
 
 if TYPE_CHECKING:
     from pipeline.report.content import Filled

@@ -9,7 +9,7 @@ import rich.progress
 from rich.console import Console
 
 from edgebook.terminal.text import printable
-from pipeline.progress import Observer, Progress
+from pipeline.solving.progress import Observer, Progress
 
 _LINE_INTERVAL_S = 5.0
 

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 from edgebook.terminal.charts import bar_text, show_chart, with_bars
 from edgebook.terminal.text import print_columns, printable, say, say_line
 from pipeline.figures import YES_OR_NO, Advice, Figure, size_text
+from pipeline.notation.names import as_typed_in_sql
 from pipeline.notation.numbers import bar_spans, error_text, number_text, unit_text, value_text
 from pipeline.notation.words import as_words, plural
-from pipeline.store.names import as_typed_in_sql
 
 if TYPE_CHECKING:
-    from pipeline.catalogue import TableInfo
-    from pipeline.forecast import Forecast
     from pipeline.report.content import Filled
-    from pipeline.result import RunResult
-    from pipeline.status import RunState
+    from pipeline.solving.forecast import Forecast
+    from pipeline.solving.result import RunResult
+    from pipeline.tables.catalogue import TableInfo
+    from pipeline.tables.status import RunState
 
 _FAILURES_SHOWN = 10
 _LONGEST_FRACTION = 40

@@ -13,9 +13,9 @@ from pipeline.notation.words import plural
 
 if TYPE_CHECKING:
     from pipeline.store.nights import Night
+    from pipeline.tables.difference import Difference, FigurePair
+    from pipeline.tables.row_changes import TableChange
     from pipeline.upkeep.collect import Removal
-    from pipeline.upkeep.difference import Difference, FigurePair
-    from pipeline.upkeep.row_changes import TableChange
     from pipeline.upkeep.verify import Verdict
 
 _LINES_SHOWN = 10

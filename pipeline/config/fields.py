@@ -1,12 +1,14 @@
-"""Cards and amounts as the types of a section's keys."""
+"""Cards, dice and amounts as the types of a section's keys."""
 
 from fractions import Fraction
 from typing import Annotated
 
-from pydantic import PlainSerializer, PlainValidator
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
+from pipeline.config.section import Whole, as_list
 from pipeline.notation.amounts import parse_amount
 from pipeline.notation.cards import cards_text, parse_cards
+from pipeline.notation.dice import parse_run, sides_of, split_dice
 
 _AS_TEXT = PlainSerializer(cards_text, return_type=str)
 
@@ -19,3 +21,8 @@ Amount = Annotated[
     PlainValidator(lambda typed: parse_amount(typed)),
     PlainSerializer(str, return_type=str),
 ]
+Die = Annotated[Whole, BeforeValidator(lambda v: sides_of(v) if isinstance(v, str) else v)]
+SeveralDice = BeforeValidator(lambda v: split_dice(v) if isinstance(v, str) else as_list(v))
+RunOrList = BeforeValidator(
+    lambda v: list(parse_run(v)) if isinstance(v, str) and ".." in v else as_list(v)
+)

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from pipeline.config.section import KeyPath, SectionError
 from pipeline.errors import InputError
 from pipeline.notation.dice import RUN, parse_run
+from pipeline.notation.names import MAX_BYTES, sql_name
 from pipeline.notation.words import plain_word
-from pipeline.store.names import MAX_BYTES, sql_name
 
 MAX_POINTS = 500
 

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from pipeline.game import Game
+from pipeline.contract.game import Game
 
 GAMES = {
     "dice": "pipeline.games.dice:Dice",

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from textwrap import dedent
 
-from pipeline.catalogue import Schema, schema_of_run, schema_of_sweep
-from pipeline.config.model import restore_config
 from pipeline.config.toml_text import toml_lines
+from pipeline.contract.outline import Chapter, Exhibit, Listing, Outline, Published
 from pipeline.errors import CheckError, InputError
+from pipeline.loading import restore_config
+from pipeline.notation.names import as_typed_in_sql
 from pipeline.notation.words import plural
-from pipeline.query import Database, database_of
 from pipeline.report.content import Filled, Part, Report
-from pipeline.report.outline import Chapter, Exhibit, Listing, Outline, Published
 from pipeline.report.sweep import sweep_outline
 from pipeline.store.folder import Store
 from pipeline.store.labels import labelled_run
 from pipeline.store.manifest import Manifest
-from pipeline.store.names import as_typed_in_sql
 from pipeline.store.sweeps import published_sweep
+from pipeline.tables.catalogue import Schema, schema_of_run, schema_of_sweep
+from pipeline.tables.query import Database, database_of
 
 MAX_ROWS = 20_000  # of one exhibit
 

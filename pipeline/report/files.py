@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from pipeline.catalogue import schemas
 from pipeline.errors import EdgebookError, InputError, one_line
 from pipeline.report.compose import Subject, compose, subject_named
 from pipeline.report.content import Report
@@ -14,6 +13,7 @@ from pipeline.report.page import as_html
 from pipeline.store.disk import DiskPlace
 from pipeline.store.folder import Store
 from pipeline.store.place import Place
+from pipeline.tables.catalogue import schemas
 
 _FOLDER = "reports"
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from pipeline.contract.outline import Choices, Grid, Heat
 from pipeline.notation.cards import RANK_LETTERS
 from pipeline.notation.numbers import formatted
 from pipeline.notation.words import as_words
 from pipeline.report.content import Filled, Row
-from pipeline.report.outline import Choices, Grid, Heat
 from pipeline.report.palette import heat_colour, tone_colour
 
 _RANKS = list(RANK_LETTERS[::-1])

@@ -4,11 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from importlib import metadata
 
-from pipeline.notation.words import plural
-from pipeline.query import database_of
-from pipeline.report.compose import Subject, fill_chapters
-from pipeline.report.content import Report
-from pipeline.report.outline import (
+from pipeline.contract.outline import (
     FORWARD,
     GIVES_UP,
     NEUTRAL,
@@ -19,10 +15,14 @@ from pipeline.report.outline import (
     Figures,
     Listing,
 )
+from pipeline.notation.names import sql_text
+from pipeline.notation.words import plural
+from pipeline.report.compose import Subject, fill_chapters
+from pipeline.report.content import Report
 from pipeline.store.folder import Store
-from pipeline.store.names import sql_text
 from pipeline.store.nights import nights
-from pipeline.views import NIGHTLY, RUNS, SUMMARY
+from pipeline.tables.query import database_of
+from pipeline.tables.views import NIGHTLY, RUNS, SUMMARY
 
 _NIGHTS_CHARTED = 14
 _OUTCOMES = [

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.errors import EdgebookError, InputError, suggest
+from pipeline.notation.names import same_name
 from pipeline.store.manifest import FORMAT_VERSION, Manifest
-from pipeline.store.names import same_name
 from pipeline.store.place import Place, place_at
 
 if TYPE_CHECKING:

@@ -33,5 +33,10 @@ class ShardReader:
         with (self.folder / self.files[name]).parquet() as file:
             return file.read(columns, use_threads=False)
 
+    def read_all(self, names: Iterable[str], columns: Sequence[str]) -> pa.Table:
+        import pyarrow as pa
+
+        return pa.concat_tables(self.read(name, columns) for name in names)
+
     def scan(self, names: Iterable[str]) -> pl.LazyFrame:
         return self.folder.scan(self.files[name] for name in names)

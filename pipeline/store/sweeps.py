@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pipeline.config.sweep import Point, Sweep
+from pipeline.notation.names import name_key, same_name
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest
-from pipeline.store.names import name_key, same_name
 
 Columns = dict[str, bool | int | float | str]
 

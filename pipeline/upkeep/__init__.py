@@ -1,1 +1,1 @@
-"""Keeping stored results trustworthy: `verify`, `diff`, `gc` and the nightly's list and record."""
+"""Keeping stored results trustworthy: `verify`, `gc` and the nightly's list."""

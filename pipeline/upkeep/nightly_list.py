@@ -14,9 +14,9 @@ from pydantic import AfterValidator, Field
 from pipeline.config.bundled import NIGHTLY_LIST
 from pipeline.config.cluster import Cluster, Flags
 from pipeline.config.document import Document
-from pipeline.config.model import Config, is_file_name, load_configs
 from pipeline.config.section import OneOrMore, Section, SectionError, Whole, validate
 from pipeline.errors import InputError
+from pipeline.loading import Config, is_file_name, load_configs
 
 
 def _cron(text: str) -> str:

@@ -8,17 +8,17 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 from polars.testing import assert_frame_equal
 
-from pipeline.config.model import Config, restore_config
+from pipeline.contract.game import Stage
 from pipeline.errors import EdgebookError, InputError, one_line
-from pipeline.game import Stage
-from pipeline.in_memory import solve_stage
+from pipeline.loading import Config, restore_config
+from pipeline.solving.in_memory import solve_stage
 from pipeline.store.disk import DiskPlace
 from pipeline.store.folder import Store
 from pipeline.store.labels import labelled_runs
 from pipeline.store.manifest import Manifest
 from pipeline.store.reader import ShardReader
 from pipeline.store.shards import write_shard
-from pipeline.upkeep.difference import tolerance
+from pipeline.tables.difference import tolerance
 
 
 @dataclass(frozen=True)

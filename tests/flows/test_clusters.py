@@ -12,9 +12,9 @@ import pytest
 
 import edgebook
 from pipeline.config.cluster import Flags
-from pipeline.config.model import load_config
 from pipeline.errors import InputError, RunError
-from pipeline.run import Run
+from pipeline.loading import load_config
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 from tests import clusters
 from tests.helpers import (

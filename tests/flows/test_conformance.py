@@ -12,10 +12,10 @@ import edgebook
 from flows.runtime import Runtime
 from pipeline.config.cluster import Flags
 from pipeline.errors import RunError
-from pipeline.forecast import forecast
 from pipeline.games import GAMES
-from pipeline.progress import Observer
-from pipeline.run import Run
+from pipeline.solving.forecast import forecast
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 from tests import clusters, s3, samples
 from tests.helpers import command, contents, free_port, launch, solve_here

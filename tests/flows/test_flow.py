@@ -9,8 +9,8 @@ import pytest
 import edgebook
 from pipeline.config.cluster import Flags
 from pipeline.errors import InputError, RunError
-from pipeline.progress import Observer
-from pipeline.run import Run
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 from tests.helpers import contents, launch, solve_here, toy_config
 

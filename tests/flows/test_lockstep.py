@@ -5,9 +5,9 @@ import pytest
 import edgebook
 from flows.launch import launch as launch_all
 from pipeline.config.cluster import Flags
-from pipeline.config.model import load_config, load_configs
-from pipeline.progress import Observer
-from pipeline.run import Run
+from pipeline.loading import load_config, load_configs
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 from tests.helpers import contents, launch, solve_here
 from tests.samples import BUCKETED, gamedef

@@ -11,7 +11,7 @@ from flows.child import _is_alive
 from flows.nightly import recompute
 from pipeline.config.cluster import Flags
 from pipeline.errors import InputError, RunError
-from pipeline.progress import Observer
+from pipeline.solving.progress import Observer
 from pipeline.upkeep.nightly_list import read_list
 from tests.helpers import command, contents, solve_here, start_command, wait_until
 

@@ -7,10 +7,10 @@ import edgebook
 from edgebook.cli import execute
 from flows.launch import launch
 from pipeline.config.cluster import Flags
-from pipeline.config.model import load_configs
 from pipeline.errors import InputError
-from pipeline.progress import Observer
-from pipeline.run import Run
+from pipeline.loading import load_configs
+from pipeline.solving.progress import Observer
+from pipeline.solving.run import Run
 from tests.helpers import solve_here, toy_config
 
 SWEEP = "game = 'toy'\n[sweep]\nside = '2..3'\nstart = [1, 10]\n"

@@ -7,9 +7,9 @@ from math import prod
 import pyarrow.compute as pc
 
 from kernels.dice.rules import OPENING_DICE, Hand, Rules, without
+from pipeline.contract.game import Solved
 from pipeline.errors import InputError
 from pipeline.figures import Advice, Move
-from pipeline.game import Solved
 from pipeline.games.dice.blocks import StoredBlocks, positions_of
 from pipeline.games.dice.hidden import OWN
 from pipeline.games.dice.plan import layout_of

@@ -1,18 +1,19 @@
 """What must hold before the dice tables are published."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
 import polars as pl
 
-from pipeline.checks import require, require_all
+from pipeline.contract.checks import require, require_all
+from pipeline.contract.game import Tables
 from pipeline.figures import Figure
 from pipeline.games.dice.spec import BEST_RESPONSE, Spec
 
 _ROUNDING = 1e-12
 
 
-def check(spec: Spec, summary: Mapping[str, Figure], tables: Callable[[str], pl.LazyFrame]) -> None:
+def check(spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
     mode, value = spec.rules.mode, summary["value"]
     slack = _ROUNDING + 2 * value.error
 

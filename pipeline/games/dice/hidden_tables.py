@@ -6,8 +6,8 @@ from typing import Any
 
 from kernels.dice.solitaire import draw_chance, value_against
 from kernels.linear import Numbers
+from pipeline.contract.game import Results, Table
 from pipeline.figures import PROBABILITY, YES_OR_NO, exact_figure
-from pipeline.game import Results, Table
 from pipeline.games.dice.hidden import OWN, distributions
 from pipeline.games.dice.plan import strategy_shard
 from pipeline.games.dice.spec import BEST_RESPONSE, EQUILIBRIUM, VALUE, Spec

@@ -10,12 +10,12 @@ import polars as pl
 from kernels.dice.decisions import MIXED
 from kernels.dice.positions import Positions
 from kernels.linear import Numbers
-from pipeline.game import Table
+from pipeline.contract.columns import ratio_columns
+from pipeline.contract.game import Table
 from pipeline.games.dice.blocks import StoredBlocks, chunk_positions
 from pipeline.games.dice.plan import Layout, chunks
 from pipeline.games.dice.spec import dice_text, move_text
 from pipeline.games.dice.tables import MOVE, POSITION, with_exact
-from pipeline.ratios import ratio_columns
 from pipeline.store.reader import ShardReader
 
 _LABELS = (

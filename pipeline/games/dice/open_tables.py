@@ -1,7 +1,7 @@
 """The summary and tables of the sequential and simultaneous games."""
 
+from pipeline.contract.game import Results, Table
 from pipeline.figures import Figure, exact_figure
-from pipeline.game import Results, Table
 from pipeline.games.dice.moves import moves_table
 from pipeline.games.dice.plan import layout_of
 from pipeline.games.dice.spec import FLOAT_METHOD, VALUE, Spec, dice_text

@@ -10,12 +10,11 @@ from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from kernels.dice.rules import Hand, Rules
-from pipeline.game import Plan, Shard, Stage
+from pipeline.contract.game import WORKER_BYTES, Plan, Shard, Stage
 from pipeline.games.dice.spec import BYTES_A_STATE, EQUILIBRIUM, Spec
 
 _CHUNK_POSITIONS = 700
 _CHUNK_POSITIONS_AT_ONCE = 300  # simultaneous states each take a matrix
-_WORKER_BYTES = 300_000_000
 _BYTES_A_LISTED_STATE = 90
 
 
@@ -95,7 +94,7 @@ def plan(spec: Spec) -> Plan:
     if spec.rules.mode == "hidden":
         disk = states * 200 * (1 + len(spec.strategies))
         return Plan(
-            [_hidden_stage(spec)], _WORKER_BYTES + 2_000 * states, disk, sizes={"states": states}
+            [_hidden_stage(spec)], WORKER_BYTES + 2_000 * states, disk, sizes={"states": states}
         )
 
     layout, layers = layout_of(spec), dict[int, list[Shard]]()
@@ -119,7 +118,7 @@ def plan(spec: Spec) -> Plan:
     stages = [Stage(f"depth {depth}", layers[depth]) for depth in sorted(layers, reverse=True)]
     moves = 1 + len(layout.rules.kinds)
     numbers_a_pair = 6 * moves**2 if layout.rules.simultaneous else 60 + 4 * moves
-    memory = _WORKER_BYTES + 8 * numbers_a_pair * max(chunk.positions for chunk in every) ** 2
+    memory = WORKER_BYTES + 8 * numbers_a_pair * max(chunk.positions for chunk in every) ** 2
     disk = states * (BYTES_A_STATE + _BYTES_A_LISTED_STATE * keep_moves)
     return Plan(stages, memory, disk, sizes={"states": states})
 

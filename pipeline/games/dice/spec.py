@@ -7,10 +7,10 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from kernels.dice import rules as kernel
+from pipeline.config.fields import Die, SeveralDice
 from pipeline.config.section import Section, SectionError, Sql, Whole, Word, validate
 from pipeline.errors import InputError
 from pipeline.figures import size_text
-from pipeline.notation.dice import Die, SeveralDice
 from pipeline.notation.words import plain_word
 
 MAX_DICE = 16

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import polars as pl
 
-from pipeline.game import Table
+from pipeline.contract.game import Table
 
 EXACT = "the same, as a fraction; null if the game is solved in floats"
 OPENING = {"opening": "the two dice thrown first"}

@@ -10,15 +10,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from pipeline.contract.game import Game, Plan, Results, Solved
 from pipeline.figures import Advice, Figure
-from pipeline.game import Game, Plan, Results, Solved
 from pipeline.games.draw import plan as planning
 from pipeline.games.draw.spec import Position, Spec
 from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
-    from pipeline.game import Solver, Tables
-    from pipeline.report.outline import Outline, Published
+    from pipeline.contract.game import Solver, Tables
+    from pipeline.contract.outline import Outline, Published
 
 
 class Draw(Game[Spec, Position]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pipeline.contract.outline import Chapter, Heat, Listing, Outline, Published
 from pipeline.games.draw.events import ANOTHER
 from pipeline.games.draw.line_names import line_words, parse_hands
 from pipeline.games.draw.spec import CommonDraw, Rules, Spec
@@ -9,7 +10,6 @@ from pipeline.notation.amounts import amount_text
 from pipeline.notation.cards import cards_text
 from pipeline.notation.numbers import rounded_text
 from pipeline.notation.words import as_code, as_words, listed, plural
-from pipeline.report.outline import Chapter, Heat, Listing, Outline, Published
 
 
 def describe(spec: Spec, run: Published) -> Outline:

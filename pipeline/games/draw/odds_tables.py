@@ -4,10 +4,10 @@ from fractions import Fraction
 from math import comb
 
 from kernels.draw import HAND
-from pipeline.checks import require
+from pipeline.contract.checks import require
+from pipeline.contract.columns import ratio_columns
+from pipeline.contract.game import Results, Table, Tables
 from pipeline.figures import PROBABILITY, exact_figure
-from pipeline.game import Results, Table, Tables
-from pipeline.ratios import ratio_columns
 from pipeline.store.reader import ShardReader
 
 _COLUMNS = {

@@ -8,12 +8,12 @@ import polars as pl
 
 from kernels.draw import HAND
 from kernels.draw.holds import common_draws
-from pipeline.checks import require, require_all
+from pipeline.contract.checks import require, require_all
+from pipeline.contract.columns import AS_FRACTION, ratio_columns, table_of_rows
+from pipeline.contract.game import Results, Table, Tables
 from pipeline.figures import PROBABILITY, Figure, exact_figure, std_dev_figure
-from pipeline.game import Results, Table, Tables
 from pipeline.games.draw.spec import Rules
 from pipeline.notation.cards import NAMES_WITH_JOKER
-from pipeline.ratios import ratio_columns
 from pipeline.store.reader import ShardReader
 
 _OF_THE_BET = "fraction of the bet"
@@ -47,10 +47,10 @@ def _holds(rules: Rules, deals: pl.DataFrame) -> Table:
         "dealt": "the paytable's line for those five cards",
         "hold": "the best cards to keep; of equally good holds, the most cards, then the highest",
         "value": "what a bet of 1 then returns",
-        "exact": "the same, as a fraction",
+        "exact": AS_FRACTION,
         "runner_up": "the next best hold",
         "margin": "how much less that returns",
-        "exact_margin": "the same, as a fraction",
+        "exact_margin": AS_FRACTION,
     }
     names = pl.Series(NAMES_WITH_JOKER)
     cards = {n: names.gather(deals[f"card {n}"]) for n in reversed(range(HAND))}
@@ -78,10 +78,10 @@ def _outcomes(payouts: Mapping[str, Fraction], counts: Mapping[str, int]) -> Tab
         "pays": "what a bet of 1 brings back",
         "count": "how many ways it comes, with each hold's draws scaled to the same total",
         "value": "how often it comes under the best play",
-        "exact": "the same, as a fraction",
+        "exact": AS_FRACTION,
         "one_in": "1 / value; null if it never comes",
         "return": "its share of the return: pays * value",
-        "exact_return": "the same, as a fraction",
+        "exact_return": AS_FRACTION,
     }
     rows = []
     for line, paid in sorted(payouts.items(), key=lambda payout: payout[1])[::-1]:
@@ -90,8 +90,7 @@ def _outcomes(payouts: Mapping[str, Fraction], counts: Mapping[str, int]) -> Tab
         rows.append(
             (line, float(paid), counts[line], *figures, float(paid * chance), str(paid * chance))
         )
-    frame = pl.LazyFrame(rows, list(columns), orient="row")
-    return Table("outcomes", "how often each hand comes", columns, frame, ["line"])
+    return table_of_rows("outcomes", "how often each hand comes", columns, rows, ["line"])
 
 
 def check(rules: Rules, summary: Mapping[str, Figure], tables: Tables) -> None:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from kernels.draw.lines import Line
 from kernels.draw.shapes import Deck
-from pipeline.game import Plan, Shard, Stage
+from pipeline.contract.game import WORKER_BYTES, Plan, Shard, Stage
 from pipeline.games.draw.spec import Spec
 
 _PARTS = 16
-_WORKER_BYTES = 250_000_000
 _PAYTABLE_BYTES = 8_000_000
 _BYTES_A_DRAW = 20_000
 
@@ -36,9 +35,9 @@ def plan(spec: Spec) -> Plan:
         shards = [
             Shard(f"deals {n + 1}", SolveDeals(deck, lines, n, _PARTS)) for n in range(_PARTS)
         ]
-        return Plan([Stage("deals", shards)], _WORKER_BYTES, _PAYTABLE_BYTES)
+        return Plan([Stage("deals", shards)], WORKER_BYTES, _PAYTABLE_BYTES)
     shards = [
         Shard(name, CountDraw(name, draw.hand, draw.hold, draw.makes, spec.output.blanks_seen))
         for name, draw in spec.draws.items()
     ]
-    return Plan([Stage("draws", shards)], _WORKER_BYTES, _BYTES_A_DRAW * len(shards))
+    return Plan([Stage("draws", shards)], WORKER_BYTES, _BYTES_A_DRAW * len(shards))

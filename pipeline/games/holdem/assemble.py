@@ -6,7 +6,8 @@ from math import comb
 import numpy as np
 import polars as pl
 
-from pipeline.game import Results, Table
+from pipeline.contract.columns import AS_FRACTION, table_of_rows
+from pipeline.contract.game import Results, Table
 from pipeline.games.holdem import plan
 from pipeline.games.holdem.classes import hands
 from pipeline.games.holdem.outcomes import bands_table, count_outcomes, outcomes_table
@@ -79,18 +80,17 @@ def _strategies_table(spec: Spec, solved: ShardReader, preflop: Preflop, best: F
     columns = {
         "strategy": "its name in the config",
         "value": "the house edge against it",
-        "exact": "the same, as a fraction",
+        "exact": AS_FRACTION,
         "cost": "what it loses against the best play, in antes a hand",
-        "exact_cost": "the same, as a fraction",
+        "exact_cost": AS_FRACTION,
     }
     rows = []
     for name in spec.strategies:
         shards = solved.scan(shard.name for shard in plan.hand_shards(spec, name)).collect()
         edge = preflop.house_edge(flat(shards, "values"))
         rows.append((name, float(edge), str(edge), float(edge - best), str(edge - best)))
-    frame = pl.LazyFrame(rows, list(columns), orient="row")
-    return Table(
-        "strategies", "the exact cost of each simple strategy", columns, frame, ["strategy"]
+    return table_of_rows(
+        "strategies", "the exact cost of each simple strategy", columns, rows, ["strategy"]
     )
 
 

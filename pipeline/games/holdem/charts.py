@@ -3,11 +3,7 @@
 from dataclasses import replace
 
 from kernels.holdem.stakes import FOLD
-from pipeline.games.holdem.spec import Spec
-from pipeline.games.holdem.words import action_words
-from pipeline.notation.cards import RANK_LETTERS
-from pipeline.notation.categories import CATEGORY_NAMES
-from pipeline.report.outline import (
+from pipeline.contract.outline import (
     FORWARD,
     GIVES_UP,
     NEUTRAL,
@@ -17,6 +13,10 @@ from pipeline.report.outline import (
     Heat,
     Listing,
 )
+from pipeline.games.holdem.spec import Spec
+from pipeline.games.holdem.words import action_words
+from pipeline.notation.cards import RANK_LETTERS
+from pipeline.notation.categories import CATEGORY_NAMES
 
 _MIXED = "A split cell depends on {}; its number is how often, in percent, its letter is best."
 

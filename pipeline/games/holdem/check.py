@@ -1,20 +1,21 @@
 """What must hold before hold'em tables are published."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from math import comb, isclose
 
 import polars as pl
 
 from kernels.holdem.stakes import FOLD, deals_after
-from pipeline.checks import require
+from pipeline.contract.checks import require
+from pipeline.contract.game import Tables
 from pipeline.figures import Figure
 from pipeline.games.holdem.plan import strategy_streets
 from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.spec import Spec
 
 
-def check(spec: Spec, summary: Mapping[str, Figure], tables: Callable[[str], pl.LazyFrame]) -> None:
+def check(spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
     stakes, seen, shown = spec.stakes, spec.seen.dealer, spec.stakes.streets[0].known
     preflop, outcomes = tables("preflop").collect(), tables("outcomes").collect()
     starts = comb(52, 2) * comb(50, seen) * comb(50 - seen, shown)

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from kernels.holdem.stakes import FOLD, UNQUALIFIED, Stakes, fold_totals, nets, totals
-from pipeline.game import Table
-from pipeline.games.holdem.preflop import flat, fraction_columns
+from pipeline.contract.columns import AS_FRACTION, ratio_columns
+from pipeline.contract.game import Table
+from pipeline.games.holdem.preflop import flat
 from pipeline.notation.categories import CATEGORY_NAMES
 
 _RESULTS = ("win", "tie", "lose")
@@ -57,12 +58,12 @@ def outcomes_table(outcomes: pl.DataFrame, stakes: Stakes) -> Table:
         "dealer_qualifies": "null after a fold",
         "wagered": "the ante, any blind and the play bets, in antes",
         "net": "what the player gains, in antes",
-        "exact": "the same, as a fraction",
+        "exact": AS_FRACTION,
         "count": "how many deals end this way",
         "probability": "that count over all deals",
     }
     rows = outcomes.with_columns(
-        *fraction_columns(outcomes["net"].to_numpy(), stakes.ante, "net", "exact"),
+        *ratio_columns("net", "exact", outcomes["net"], stakes.ante),
         probability=pl.col("count") / pl.col("count").sum(),
         wagered=(pl.col("staked") + stakes.forced) / stakes.ante,
     )

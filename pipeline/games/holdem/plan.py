@@ -6,15 +6,14 @@ from math import comb
 import numpy as np
 
 from kernels.holdem.stakes import Stakes, totals
+from pipeline.contract.game import WORKER_BYTES, Plan, Shard, Stage
 from pipeline.errors import InputError
-from pipeline.game import Plan, Shard, Stage
 from pipeline.games.holdem.classes import Start, hands, starts
 from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.side_bets import CARDS_COUNTED
 from pipeline.games.holdem.spec import Spec
 from pipeline.games.holdem.strategies import Conditions
 
-_WORKER_BYTES = 350_000_000
 _BYTES_A_TOTAL = 12_000_000  # if real turns are visited
 _BYTES_A_START = 100  # for each first action
 _BYTES_A_BOARD = 24  # in its shard, and again in the table
@@ -71,9 +70,7 @@ def plan(spec: Spec) -> Plan:
         stages.append(Stage(STREETS[street], board_shards(spec, street)))
         boards += (_BOARDS_A_START * shard.work for shard in stages[-1].shards)
     memory = (
-        _WORKER_BYTES
-        + _BYTES_A_TOTAL * len(totals(spec.stakes)[-1])
-        + _MEMORY_A_BOARD * max(boards)
+        WORKER_BYTES + _BYTES_A_TOTAL * len(totals(spec.stakes)[-1]) + _MEMORY_A_BOARD * max(boards)
     )
     return Plan(stages, int(memory), int(disk + _BYTES_A_BOARD * sum(boards)))
 

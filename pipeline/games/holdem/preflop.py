@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from kernels.holdem.stakes import deals_after
-from pipeline.game import Table
+from pipeline.contract.columns import AS_FRACTION, ratio_columns
+from pipeline.contract.game import Table
 from pipeline.games.holdem.classes import distinct_cards, hands, shared_suit, starts
 from pipeline.games.holdem.spec import Spec
 from pipeline.notation.cards import CARD_NAMES, cards_text
@@ -21,7 +22,6 @@ START_COLUMNS = {
     "dealer_card": "the dealer's seen card or cards, beside `cards`; null if none is seen",
     "cards": "the two cards that stand for the hand",
 }
-_FRACTION = "the same, as a fraction"
 
 
 def flat(shards: pl.DataFrame, column: str) -> NDArray[Any]:
@@ -71,19 +71,19 @@ class Preflop:
             "weight": "how many deals of these cards the row stands for",
             "action": "the best action; of equally good ones, that which stakes least",
             "value": "the best action's value, in antes",
-            "exact": _FRACTION,
+            "exact": AS_FRACTION,
             "margin": "how much better it is than the next best",
         }
         ranked = np.sort(self.values)
         margin = (ranked[:, -1] - ranked[:, -2]) / self._at_risk if len(self._actions) > 1 else None
         rows = self._decisions().with_columns(
-            *fraction_columns(ranked[:, -1], self._at_risk, "value", "exact"),
+            *ratio_columns("value", "exact", ranked[:, -1], self._at_risk),
             margin=pl.lit(margin, pl.Float64),
         )
         for action, won in zip(self._actions, self.values.T, strict=True):
             value, exact = f"value_{action.name}", f"exact_{action.name}"
-            rows = rows.with_columns(fraction_columns(won, self._at_risk, value, exact))
-            columns |= {value: f"the value of {action.name}, in antes", exact: _FRACTION}
+            rows = rows.with_columns(ratio_columns(value, exact, won, self._at_risk))
+            columns |= {value: f"the value of {action.name}, in antes", exact: AS_FRACTION}
         if self.spec.seen.anything:
             columns["basic_action"] = "the hand's best action when nothing is seen"
             columns["gain"] = "what the best action has over that, in antes"
@@ -125,16 +125,6 @@ class Preflop:
             return rows
         gain = (self.values.max(axis=1) - self.basic_values) / self._at_risk
         return rows.with_columns(basic_action=names.gather(self.basic), gain=gain)
-
-
-def fraction_columns(
-    numerators: Integers, denominator: int, value: str, exact: str
-) -> pl.DataFrame:
-    common = np.gcd(numerators, denominator)
-    terms = pl.DataFrame({"over": numerators // common, "under": denominator // common})
-    over, under = pl.col("over"), pl.col("under")
-    text = pl.when(under == 1).then(over.cast(pl.String)).otherwise(pl.format("{}/{}", over, under))
-    return terms.select((over / under).alias(value), text.alias(exact))
 
 
 def _starts(dealer_seen: int, shown: int) -> pl.DataFrame:

@@ -2,24 +2,23 @@
 
 from fractions import Fraction
 
-import polars as pl
-
+from pipeline.contract.columns import AS_FRACTION, table_of_rows
+from pipeline.contract.game import Results
 from pipeline.figures import exact_figure
-from pipeline.game import Results, Table
 from pipeline.games.holdem.plan import strengths_name
 from pipeline.games.holdem.side_bets import Line, SideBet, lines_by_strength, lines_of_hole_cards
 from pipeline.games.holdem.spec import Spec
 from pipeline.store.reader import ShardReader
 
-_NAME, _FRACTION = "its name in the config", "the same, as a fraction"
+_NAME = "its name in the config"
 _BETS = {
     "side_bet": _NAME,
     "value": "its house edge, as a fraction of the bet",
-    "exact": _FRACTION,
+    "exact": AS_FRACTION,
     "hit_rate": "how often it is paid more than nothing",
-    "exact_hit_rate": _FRACTION,
+    "exact_hit_rate": AS_FRACTION,
     "variance": "of one bet's result",
-    "exact_variance": _FRACTION,
+    "exact_variance": AS_FRACTION,
 }
 _LINES = {
     "side_bet": _NAME,
@@ -46,13 +45,11 @@ def side_bet_results(spec: Spec, solved: ShardReader) -> Results:
         every_line += [
             (name, one.name, float(one.pays), one.deals, one.deals / deals) for one in lines
         ]
-    by_bet, by_line = (
-        pl.LazyFrame(rows, list(columns), orient="row")
-        for rows, columns in ((bets, _BETS), (every_line, _LINES))
-    )
     tables = [
-        Table("side_bets", "each side bet's figures", _BETS, by_bet, ["side_bet"]),
-        Table("side_bet_lines", "how often each line comes", _LINES, by_line, ["side_bet", "line"]),
+        table_of_rows("side_bets", "each side bet's figures", _BETS, bets, ["side_bet"]),
+        table_of_rows(
+            "side_bet_lines", "how often each line comes", _LINES, every_line, ["side_bet", "line"]
+        ),
     ]
     return Results(figures, tables)
 

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from pipeline.contract.game import Game, Plan, Results, Solved, Stage
 from pipeline.figures import Advice, Figure
-from pipeline.game import Game, Plan, Results, Solved, Stage
 from pipeline.games.limit import plan as planning
 from pipeline.games.limit.bucketed.plan import plan as bucketed_plan
 from pipeline.games.limit.spec import Position, Spec
@@ -20,8 +20,8 @@ from pipeline.store.reader import ShardReader
 if TYPE_CHECKING:
     import polars as pl
 
-    from pipeline.game import Solver, Tables
-    from pipeline.report.outline import Outline, Published
+    from pipeline.contract.game import Solver, Tables
+    from pipeline.contract.outline import Outline, Published
 
 
 class Limit(Game[Spec, Position]):

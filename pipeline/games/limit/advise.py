@@ -7,9 +7,9 @@ from kernels.limit.boards import Layout
 from kernels.limit.choices import Floats
 from kernels.limit.rules import Cards, Rules
 from kernels.limit.symmetry import first_hands, second_round_deals
+from pipeline.contract.game import Solved
 from pipeline.errors import InputError
 from pipeline.figures import PROBABILITY, Advice, Move
-from pipeline.game import Solved
 from pipeline.games.limit.places import canonical, find_decision
 from pipeline.games.limit.shape import shape_of
 from pipeline.games.limit.spec import Position, Spec

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from pipeline.checks import require, require_all
+from pipeline.contract.checks import require, require_all
+from pipeline.contract.game import Results, Table, Tables
 from pipeline.figures import YES_OR_NO, Figure, exact_figure
-from pipeline.game import Results, Table, Tables
 from pipeline.games.limit.plan import tabled_rounds
 from pipeline.games.limit.shape import shape_of
 from pipeline.games.limit.spec import Spec

@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 
 from kernels.limit.betting import RAISE
-from pipeline.games.limit.spec import STREETS, Spec
-from pipeline.notation.cards import RANK_LETTERS, cards_text
-from pipeline.notation.numbers import figure_words
-from pipeline.notation.words import as_code, listed, plural
-from pipeline.report.outline import (
+from pipeline.contract.outline import (
     FORWARD,
     GIVES_UP,
     NEUTRAL,
@@ -19,6 +15,10 @@ from pipeline.report.outline import (
     Plot,
     Published,
 )
+from pipeline.games.limit.spec import STREETS, Spec
+from pipeline.notation.cards import RANK_LETTERS, cards_text
+from pipeline.notation.numbers import figure_words
+from pipeline.notation.words import as_code, listed, plural
 
 _CHOICES = [
     Choice("raise", "R", FORWARD),

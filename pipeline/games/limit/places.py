@@ -11,6 +11,7 @@ from kernels.limit.rules import Cards, Rules
 from kernels.limit.symmetry import first_swaps, images, keeping
 from pipeline.errors import InputError
 from pipeline.notation.cards import cards_text
+from pipeline.notation.words import plural
 
 
 @lru_cache(maxsize=1 << 16)
@@ -39,10 +40,10 @@ def canonical(rules: Rules, depth: int, hand: Cards, board: Cards) -> tuple[tupl
     """The deals after the first round, and the hand as a set, that stand for these."""
     dealt = [round_.cards for round_ in rules.rounds[1 : depth + 1]]
     if len(hand) != rules.hole:
-        raise InputError(f"a hand has {_cards(rules.hole)}, not {len(hand)}")
+        raise InputError(f"a hand has {plural(rules.hole, 'card')}, not {len(hand)}")
     if len(board) != len(rules.board) + sum(dealt):
         raise InputError(
-            f"the board has {_cards(len(rules.board) + sum(dealt))} in that round, not {len(board)}"
+            f"the board has {plural(len(rules.board) + sum(dealt), 'card')} in that round, not {len(board)}"
         )
     if set(board[: len(rules.board)]) != set(rules.board):
         raise InputError(f"this subgame's board starts with {cards_text(rules.board)}")
@@ -60,7 +61,3 @@ def canonical(rules: Rules, depth: int, hand: Cards, board: Cards) -> tuple[tupl
         deals.append(tuple(sorted(cards[start:stop].tolist())))
         swaps = keeping(swaps, deals[-1])
     return tuple(deals[:-1]), sum(1 << card for card in deals[-1])
-
-
-def _cards(count: int) -> str:
-    return f"{count} card" + "s" * (count != 1)

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 from kernels.limit.rules import Rules
 from kernels.limit.sizes import round_sizes
+from pipeline.contract.game import WORKER_BYTES, Lockstep, Plan, Shard, Stage
 from pipeline.errors import InputError
-from pipeline.game import Lockstep, Plan, Shard, Stage
 from pipeline.games.limit.shape import Shape, shape_of
 from pipeline.games.limit.spec import Spec
 from pipeline.store.reader import ShardReader
 
-WORKER_BYTES = 400_000_000
 _BYTES_A_ROW = 12  # of a strategy table
 _MOST_ROWS_UNASKED = 1_000_000
 _MOST_SHARDS = 250_000

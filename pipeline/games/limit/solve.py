@@ -14,7 +14,7 @@ from kernels.limit.passes import Step
 from kernels.limit.rules import Rules
 from kernels.limit.solver import Algorithm, Piece
 from kernels.limit.tree import tree_of
-from pipeline.game import Exchange
+from pipeline.contract.game import Exchange
 from pipeline.games.limit.plan import Checkpoint
 from pipeline.games.limit.state import leader_row, member_rows, read_state
 from pipeline.store.reader import ShardReader

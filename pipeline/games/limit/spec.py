@@ -1,133 +1,40 @@
-"""The keys of a limit config, and the options of `advise`."""
+"""A limit config as a whole, and the options of `advise`."""
 
-import os
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Self
 
 from pydantic import (
-    BeforeValidator,
     Field,
-    PlainSerializer,
-    PlainValidator,
-    ValidationInfo,
     model_validator,
 )
 
 from kernels.limit import rules as kernel
 from kernels.limit.buckets import groups
 from kernels.limit.symmetry import second_round_deals
-from pipeline.config.document import read_text
 from pipeline.config.fields import Cards
-from pipeline.config.section import Number, Section, SectionError, Whole, Word
+from pipeline.config.section import Section, SectionError
 from pipeline.errors import InputError
-from pipeline.games.limit.acpc import MAX_CHIPS, Gamedef, parse_gamedef
+from pipeline.games.limit.sections import (
+    MAX_ITERATIONS,
+    Abstraction,
+    BestResponse,
+    Output,
+    Projection,
+    Rules,
+    Solve,
+    Subgame,
+)
 from pipeline.notation.cards import cards_text, require_distinct
 from pipeline.notation.ranges import parse_range
 
 STREETS = ("preflop", "flop", "turn", "river")
-MAX_ITERATIONS = 1_000_000
 MAX_SAMPLED_ITERATIONS = 20_000
 MAX_DEALS = 10_000_000  # of a group; past this, one more is lost in a single-precision average
 
 _USUAL_SAMPLED_ITERATIONS = 600
-_FEWEST_FLOPS = 8  # for an interval
 _HOLDEM_BOARD = (0, 3, 1, 1)
-
-Positive = Annotated[Number, Field(gt=0, allow_inf_nan=False)]
-BucketCount = Annotated[Whole, Field(ge=1, le=groups.MAX_BUCKETS)]
-
-
-def _count(wanted: int, each: str) -> BeforeValidator:
-    def check(typed: object) -> object:
-        if not isinstance(typed, list | tuple) or len(typed) != wanted:
-            raise InputError(f"should be a list of {wanted}, for {each}")
-        return typed
-
-    return BeforeValidator(check)
-
-
-def _gamedef(typed: object, info: ValidationInfo) -> Gamedef:
-    """The definition itself, or its file. A manifest holds the former."""
-    if not isinstance(typed, str):
-        raise InputError("should be a file's name, or the definition as text")
-    if "\n" in typed:
-        return parse_gamedef(typed, "the definition")
-    beside = (info.context or Path()) / Path(typed).expanduser()
-    is_beside = os.path.exists(beside)  # noqa: PTH110 - `Path.exists` raises for too long a name
-    return parse_gamedef(read_text(beside if is_beside else Path(typed), typed), typed)
-
-
-class Rules(Section):
-    gamedef: Annotated[Gamedef, PlainValidator(_gamedef), PlainSerializer(Gamedef.text)]
-    hands: Annotated[Literal["standard", "three_card"], Word] = "standard"
-
-    @model_validator(mode="after")
-    def _has_three_cards(self) -> Self:
-        cards = self.gamedef.hole + sum(self.gamedef.board_cards)
-        if self.hands == "three_card" and cards != 3:
-            raise SectionError(("hands",), f"this order is for three cards, and a hand has {cards}")
-        return self
-
-
-def _algorithm(typed: object) -> object:
-    return {"cfr_plus": "cfr+", "discounted": "dcfr"}.get(str(typed), typed)
-
-
-class Solve(Section):
-    exploitability: Positive | None = None
-    exploitability_mbb: Positive | None = None
-    iterations: Annotated[Whole, Field(ge=1, le=MAX_ITERATIONS)] | None = None
-    algorithm: Annotated[Literal["cfr+", "dcfr"], BeforeValidator(_algorithm), Word] | None = None
-    trunk_rounds: Annotated[Whole, Field(ge=1, le=2)] | None = None  # by default, as size requires
-
-
-class Abstraction(Section):
-    groups: Annotated[Whole, Field(ge=1)] = 8
-    buckets: Annotated[tuple[BucketCount, ...], _count(3, "the flop, turn and river")] = (
-        256,
-        256,
-        128,
-    )
-    deals: Annotated[Whole, Field(ge=1, le=100_000)] = 200
-    seed: Annotated[Whole, Field(ge=0)] = 0
-
-
-def _flops(typed: object) -> object:
-    if isinstance(typed, str) and typed.strip().lower() == "all":
-        return "all"
-    if not isinstance(typed, int) or typed < _FEWEST_FLOPS:
-        raise InputError(f'should be "all", or a sample of at least {_FEWEST_FLOPS}')
-    return typed
-
-
-class BestResponse(Section):
-    flops: Annotated[int | Literal["all"], BeforeValidator(_flops)] = 16
-    against: Annotated[Literal["solution", "fold", "call", "raise", "uniform"], Word] = "solution"
-
-
-class Projection(Section):
-    iterations: Annotated[Whole, Field(ge=1, le=MAX_ITERATIONS)]
-    entries_a_second: Annotated[Positive, Field(ge=1)]  # on one core
-
-
-def _as_range_text(typed: object) -> object:
-    return ", ".join(map(str, typed)) if isinstance(typed, list) else typed
-
-
-RangeText = Annotated[str, BeforeValidator(_as_range_text)]
-
-
-class Subgame(Section):
-    board: Cards
-    pot: Annotated[Number, Field(gt=0, le=100 * MAX_CHIPS)]
-    ranges: Annotated[tuple[RangeText, ...], _count(2, "seat 1 and seat 2")] = ("100%", "100%")
-
-
-class Output(Section):
-    later_rounds: bool | None = None  # by default, those that are small
 
 
 class Spec(Section):

@@ -13,7 +13,7 @@ from kernels.limit.boards import Board, Layout, new_layout
 from kernels.limit.choices import Floats
 from kernels.limit.rules import Rules
 from kernels.limit.symmetry import as_set, cards_in, first_hands
-from pipeline.game import Table
+from pipeline.contract.game import Table
 from pipeline.games.limit.plan import shard_name
 from pipeline.games.limit.shape import Shape
 from pipeline.games.limit.state import stored

@@ -9,15 +9,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from pipeline.contract.game import Game, Plan, Results, Solved, Stage
 from pipeline.figures import Advice, Figure
-from pipeline.game import Game, Plan, Results, Solved, Stage
 from pipeline.games.pig import plan as planning
 from pipeline.games.pig.spec import Position, Spec
 from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
-    from pipeline.game import Solver, Tables
-    from pipeline.report.outline import Outline, Published
+    from pipeline.contract.game import Solver, Tables
+    from pipeline.contract.outline import Outline, Published
 
 
 class Pig(Game[Spec, Position]):

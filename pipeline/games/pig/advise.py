@@ -4,9 +4,9 @@ import sys
 
 import pyarrow.compute as pc
 
+from pipeline.contract.game import Solved
 from pipeline.errors import InputError
 from pipeline.figures import PROBABILITY, Advice, Move
-from pipeline.game import Solved
 from pipeline.games.pig.optimal import read_scores
 from pipeline.games.pig.plan import bands, tile_name
 from pipeline.games.pig.spec import Output, Position, Spec

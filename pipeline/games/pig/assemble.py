@@ -5,8 +5,9 @@ from itertools import islice
 
 import polars as pl
 
+from pipeline.contract.columns import table_of_rows
+from pipeline.contract.game import Results, Table
 from pipeline.figures import PROBABILITY, Figure
-from pipeline.game import Results, Table
 from pipeline.games.pig.conditions import OPTIMAL
 from pipeline.games.pig.odds import match_chances, single_turns
 from pipeline.games.pig.plan import bands, duel_shards, response_shards, state_shards, tile_name
@@ -154,8 +155,8 @@ def _matches(spec: Spec, duels: Table) -> Table:
         for games in sorted(set(spec.duels.matches))
     ]
     types = [pl.String, pl.String, pl.Int32, pl.Float64, pl.Float64, pl.Float64]
-    frame = pl.LazyFrame(rows, list(zip(columns, types, strict=True)), orient="row")
-    return Table("matches", "the chance of winning a match", columns, frame, [*_DUELISTS, "games"])
+    meaning = "the chance of winning a match"
+    return table_of_rows("matches", meaning, columns, rows, [*_DUELISTS, "games"], types)
 
 
 def _turns(spec: Spec) -> Table:
@@ -175,15 +176,6 @@ def _turns(spec: Spec) -> Table:
         )
         if threshold in wanted
     ]
-    frame = pl.LazyFrame(
-        rows,
-        list(zip(columns, [pl.Int32, pl.Float64, pl.Float64, pl.String, pl.String], strict=True)),
-        orient="row",
-    )
-    return Table(
-        "turns",
-        "one turn under a threshold, with no target in sight",
-        columns,
-        frame,
-        ["threshold"],
-    )
+    meaning = "one turn under a threshold, with no target in sight"
+    types = [pl.Int32, pl.Float64, pl.Float64, pl.String, pl.String]
+    return table_of_rows("turns", meaning, columns, rows, ["threshold"], types)

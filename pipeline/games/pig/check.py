@@ -1,10 +1,11 @@
 """What must hold before Pig's tables are published."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import polars as pl
 
-from pipeline.checks import require, require_all
+from pipeline.contract.checks import require, require_all
+from pipeline.contract.game import Tables
 from pipeline.figures import Figure
 from pipeline.games.pig.conditions import BEST_RESPONSE, OPTIMAL
 from pipeline.games.pig.plan import states_in
@@ -14,7 +15,7 @@ _ROUNDING = 1e-12
 _SIGMAS = 6
 
 
-def check(spec: Spec, summary: Mapping[str, Figure], tables: Callable[[str], pl.LazyFrame]) -> None:
+def check(spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
     target, start = spec.rules.target, summary["first_player_win"]
     slack = _ROUNDING + 2 * max(start.error, tables("duels").collect()["error"].to_numpy().max())
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from pipeline.contract.outline import MOST_SERIES, Chapter, Exhibit, Heat, Outline, Plot, Published
 from pipeline.games.pig.conditions import OPTIMAL, family
 from pipeline.games.pig.spec import Rules, Spec
+from pipeline.notation.names import sql_text
 from pipeline.notation.numbers import rounded_text
 from pipeline.notation.words import as_code, listed, plural
-from pipeline.report.outline import MOST_SERIES, Chapter, Exhibit, Heat, Outline, Plot, Published
-from pipeline.store.names import sql_text
 
 _MAP_SIDE = 20
 _MOST_GAINS_LISTED = 12

@@ -95,6 +95,6 @@ def _pairs(
 
 def read_scores(inputs: ShardReader, names: list[str], columns: list[str]) -> pa.Table:
     """Tiles' rows, by bank and then by opponent."""
-    rows = pa.concat_tables(inputs.read(name, ["bank", "opponent", *columns]) for name in names)
+    rows = inputs.read_all(names, ["bank", "opponent", *columns])
     order = rows["bank"].to_numpy().astype(np.int64) << 32 | rows["opponent"].to_numpy()
     return rows.take(order.argsort(kind="stable"))

@@ -8,7 +8,7 @@ outer iteration come first, and repeat until it has settled.
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pipeline.game import Plan, Shard, Stage
+from pipeline.contract.game import Plan, Shard, Stage
 from pipeline.games.pig.conditions import BEST_RESPONSE, OPTIMAL
 from pipeline.games.pig.spec import Spec, worker_bytes
 from pipeline.games.pig.tasks import (

@@ -5,12 +5,13 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from pipeline.config.fields import Die, RunOrList
 from pipeline.config.section import OneOrMore, Section, SectionError, Sql, Whole
+from pipeline.contract.game import WORKER_BYTES
 from pipeline.errors import InputError, suggest
 from pipeline.figures import size_text
 from pipeline.games.pig.conditions import OPTIMAL, expand, family, require_sound
 from pipeline.games.pig.throw import COLUMNS, Throw, count_throws
-from pipeline.notation.dice import Die, RunOrList
 
 MAX_TARGET = 3_000
 MAX_TARGET_WITH_STATES = 1_000
@@ -74,7 +75,7 @@ class Rules(Section):
 
 
 def worker_bytes(target: int) -> int:
-    return 350_000_000 + 200 * target**2
+    return WORKER_BYTES + 200 * target**2
 
 
 class Duels(Section):

@@ -10,9 +10,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
+from pipeline.contract import outline
 from pipeline.notation import numbers
 from pipeline.notation.words import as_heading
-from pipeline.report import outline
 from pipeline.report.content import Report, figure_in
 from pipeline.report.grids import Cell, draw_grid
 from pipeline.report.palette import LINES

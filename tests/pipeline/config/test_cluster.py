@@ -4,9 +4,9 @@ import pytest
 
 import edgebook
 from pipeline.config.cluster import Flags
-from pipeline.config.model import load_config
 from pipeline.errors import InputError
-from pipeline.run import Run
+from pipeline.loading import load_config
+from pipeline.solving.run import Run
 from tests.helpers import snapshot
 
 PROFILES = """

@@ -4,8 +4,8 @@ import pytest
 
 from pipeline.config.bundled import bundled_configs
 from pipeline.config.document import parse_setting
-from pipeline.config.model import load_config, load_configs, restore_config
 from pipeline.errors import InputError
+from pipeline.loading import load_config, load_configs, restore_config
 
 TEXT = """game = "holdem"  # flop
 title = "Café"

@@ -5,11 +5,11 @@ import hashlib
 import polars as pl
 import pytest
 
-from pipeline.config.model import load_config
 from pipeline.games import GAMES
-from pipeline.job import perform
-from pipeline.lockstep import perform_together
-from pipeline.run import Run
+from pipeline.loading import load_config
+from pipeline.solving.job import perform
+from pipeline.solving.lockstep import perform_together
+from pipeline.solving.run import Run
 from tests.samples import BUCKETED
 
 # game: (revision, bundled config, overrides, digest of the shards)

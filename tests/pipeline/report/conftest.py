@@ -4,7 +4,7 @@ import shutil
 import pytest
 from filelock import FileLock
 
-from pipeline.config.model import load_configs
+from pipeline.loading import load_configs
 from pipeline.store.folder import Store
 from tests.helpers import solve_here
 from tests.pipeline.report.samples import REPORTED

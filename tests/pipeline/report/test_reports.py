@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 import edgebook
-from pipeline.config.model import load_config, load_configs
 from pipeline.games.draw.line_names import line_words
 from pipeline.games.holdem.words import action_words, rules_in_words
+from pipeline.loading import load_config, load_configs
 from pipeline.report.compose import compose, subject_named
 from pipeline.report.grids import draw_grid
 from pipeline.store.folder import Store

@@ -7,9 +7,9 @@ import pytest
 
 import edgebook
 from pipeline.config.cluster import Flags
-from pipeline.config.model import load_configs
-from pipeline.job import perform
-from pipeline.run import Run
+from pipeline.loading import load_configs
+from pipeline.solving.job import perform
+from pipeline.solving.run import Run
 from pipeline.store.leases import collecting
 from tests.helpers import finish_here, snapshot, solve_here, toy_config
 

@@ -8,8 +8,8 @@ from kernels.limit.buckets.groups import FLOP, RIVER, place_in_group
 from kernels.limit.buckets.weights import by_street
 from kernels.limit.rules import FIRST_ROUND, Rules
 from kernels.limit.symmetry import cards_in
+from pipeline.contract.game import Solved
 from pipeline.figures import Advice
-from pipeline.game import Solved
 from pipeline.games.limit.advise import Spot, edge_weights, locate, mix_as_advice
 from pipeline.games.limit.bucketed.measure import measure
 from pipeline.games.limit.bucketed.plan import sampled_flops, strategy_of

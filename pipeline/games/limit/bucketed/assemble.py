@@ -8,9 +8,9 @@ import polars as pl
 from kernels.limit.boards import layout_of
 from kernels.limit.rules import FIRST_ROUND
 from kernels.limit.symmetry import second_round_deals
-from pipeline.checks import require
+from pipeline.contract.checks import require
+from pipeline.contract.game import Results, Table, Tables
 from pipeline.figures import PROBABILITY, Figure, exact_figure
-from pipeline.game import Results, Table, Tables
 from pipeline.games.limit.assemble import CHIPS, require_mixes
 from pipeline.games.limit.bucketed import plan
 from pipeline.games.limit.bucketed.findings import RATES, rates

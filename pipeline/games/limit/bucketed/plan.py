@@ -12,9 +12,10 @@ from kernels.deck import CARDS
 from kernels.limit.buckets.groups import Abstraction, flop_groups, random_flops
 from kernels.limit.rules import Rules
 from kernels.limit.sizes import round_sizes
-from pipeline.game import Lockstep, Plan, Shard, Stage
-from pipeline.games.limit.plan import WORKER_BYTES, information_sets, shard_name
-from pipeline.games.limit.spec import BestResponse, Spec
+from pipeline.contract.game import WORKER_BYTES, Lockstep, Plan, Shard, Stage
+from pipeline.games.limit.plan import information_sets, shard_name
+from pipeline.games.limit.sections import BestResponse
+from pipeline.games.limit.spec import Spec
 
 EQUITY = "equity of the starting hands"
 BATCHES, DEALS_A_BATCH = 16, 200  # of self-play, for each group and seat

@@ -21,7 +21,7 @@ from kernels.limit.buckets.weights import by_street, entries
 from kernels.limit.choices import PLAY, Floats
 from kernels.limit.passes import Step
 from kernels.limit.rules import FIRST_ROUND
-from pipeline.game import Exchange
+from pipeline.contract.game import Exchange
 from pipeline.games.limit.bucketed import plan
 from pipeline.games.limit.bucketed.stored import (
     read_buckets,
@@ -34,7 +34,7 @@ from pipeline.games.limit.state import leader_row, member_rows, read_state
 from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
-    from pipeline.game import Solver
+    from pipeline.contract.game import Solver
 
 _LEARNING, _PLAYING = 1, 2  # keep their random numbers apart, and apart from the buckets'
 

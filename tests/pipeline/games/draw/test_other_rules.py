@@ -8,9 +8,9 @@ import polars as pl
 import pytest
 
 import edgebook
-from pipeline.config.model import load_config
 from pipeline.errors import InputError
 from pipeline.games.draw.line_names import parse_hands
+from pipeline.loading import load_config
 from pipeline.notation.cards import CARD_NAMES
 from tests.helpers import solve_here
 from tests.pipeline.games.draw.plain import hold_values

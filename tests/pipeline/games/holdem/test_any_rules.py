@@ -14,9 +14,9 @@ import edgebook
 from kernels.holdem.deals import play_by_lead
 from kernels.holdem.decisions import codes_at, tally_leads, tally_play
 from kernels.holdem.play import Play
-from pipeline.config.model import load_config
 from pipeline.errors import InputError
 from pipeline.games.holdem.policy import features_by_code
+from pipeline.loading import load_config
 from pipeline.notation.cards import CARD_NAMES, RANK_LETTERS, parse_cards
 from pipeline.notation.categories import CATEGORY_NAMES
 from pipeline.store.folder import Store

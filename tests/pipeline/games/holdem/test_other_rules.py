@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import edgebook
-from pipeline.config.model import load_config, restore_config
 from pipeline.errors import CheckError, InputError
+from pipeline.loading import load_config, restore_config
 from pipeline.store.folder import Store
 from tests.helpers import solve_here
 from tests.pipeline.games.holdem.plain import Solver

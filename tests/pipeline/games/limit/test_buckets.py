@@ -24,14 +24,14 @@ from kernels.limit.rules import WHOLE
 from kernels.limit.solver import Piece
 from kernels.limit.symmetry import second_round_deals
 from kernels.limit.tree import tree_of
-from pipeline.config.model import load_config
 from pipeline.errors import InputError
 from pipeline.games.limit.bucketed.measure import _student_t
 from pipeline.games.limit.bucketed.plan import strategy_of
 from pipeline.games.limit.bucketed.stored import read_group, read_trunk
 from pipeline.games.limit.strategy import board_text, by_edge, chances, hand_names
-from pipeline.ledger import Ledger
+from pipeline.loading import load_config
 from pipeline.notation.cards import cards_text
+from pipeline.solving.ledger import Ledger
 from pipeline.store.folder import Store
 from tests.helpers import contents, solve_here
 from tests.samples import BUCKETED, gamedef

@@ -9,13 +9,13 @@ from uuid import uuid4
 
 import duckdb
 
-from pipeline.catalogue import SQL_TYPES, Part, Schema, schemas
 from pipeline.errors import InputError, suggest
-from pipeline.interrupts import interruptible
+from pipeline.notation.names import as_typed_in_sql, quoted, sql_name, sql_text
 from pipeline.store.folder import Store
-from pipeline.store.names import as_typed_in_sql, quoted, sql_name, sql_text
 from pipeline.store.place import Place
-from pipeline.views import VIEWS, View
+from pipeline.tables.catalogue import SQL_TYPES, Part, Schema, schemas
+from pipeline.tables.interrupts import interruptible
+from pipeline.tables.views import VIEWS, View
 
 # The rest could write files or load code. CREATE and SET reach only the in-memory database,
 # and MULTI is what PIVOT becomes.

@@ -13,7 +13,7 @@ _PACKAGES = ("edgebook", "numba", "numpy", "polars", "pyarrow", "distributed", "
 @cache
 def source_digest() -> str:
     """Changes whenever the code that solves shards or assembles tables does."""
-    root = Path(__file__).parents[1]
+    root = Path(__file__).parents[2]
     sources = sorted(
         path for part in ("kernels", "pipeline") for path in (root / part).rglob("*.py")
     )

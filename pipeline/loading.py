@@ -17,12 +17,12 @@ from pipeline.config.cluster import Cluster, Flags
 from pipeline.config.document import Document
 from pipeline.config.section import Section, SectionError, Word, validate
 from pipeline.config.sweep import Sweep, sweep_values
+from pipeline.contract.game import Game
 from pipeline.errors import InputError, suggest
-from pipeline.game import Game
 from pipeline.games import GAMES, load_game
+from pipeline.notation.names import checked_name
 from pipeline.notation.words import plain_word
 from pipeline.store.files import checksum
-from pipeline.store.names import checked_name
 
 
 def _registered(game: str) -> str:

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from pipeline.cpu_clock import cpu_clock
+from pipeline.contract.game import Game, Shard
 from pipeline.errors import InputError, one_line, without_secrets
-from pipeline.game import Game, Shard
+from pipeline.solving.cpu_clock import cpu_clock
 from pipeline.store.manifest import ShardFile
 from pipeline.store.reader import ShardReader
 from pipeline.store.shards import write_shard

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.advice import rules_of
+from pipeline.asking.advice import rules_of
 from pipeline.config.document import read_text
 from pipeline.errors import InputError, one_line
 from pipeline.figures import Figure

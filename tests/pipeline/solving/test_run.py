@@ -5,8 +5,8 @@ import pytest
 import edgebook
 from pipeline.config.cluster import Flags
 from pipeline.errors import CheckError, InputError, one_line
-from pipeline.forecast import forecast
-from pipeline.run import Run
+from pipeline.solving.forecast import forecast
+from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 from tests.helpers import snapshot, solve_here, toy_config
 from tests.toy import Toy

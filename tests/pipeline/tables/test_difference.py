@@ -6,7 +6,7 @@ import pytest
 
 import edgebook
 from pipeline.errors import CheckError, InputError
-from pipeline.upkeep.difference import compare_runs
+from pipeline.tables.difference import compare_runs
 from tests.helpers import solve_here, toy_config
 
 

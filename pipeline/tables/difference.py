@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from pipeline.config.document import dotted
-from pipeline.config.model import Heading, restore_config
 from pipeline.errors import CheckError, InputError
 from pipeline.figures import Figure
+from pipeline.loading import Heading, restore_config
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest
-from pipeline.upkeep.row_changes import TableChange, compare_tables
+from pipeline.tables.row_changes import TableChange, compare_tables
 
 # Floating point on two kinds of processor may differ by this much beyond the error bounds.
 ROUNDING = 1e-13
@@ -63,6 +63,17 @@ def compare_runs(store: Store, a: Manifest, b: Manifest, examples: int = 0) -> D
     tables = list(filter(None, (compare_tables(store, a, b, n, allowed, examples) for n in names)))
     same = all(pair.agree for pair in figures) and not tables
     return Difference(a.label, b.label, same, rule_changes(a, b), figures, tables)
+
+
+def require_agreement(store: Store, current: Manifest | None, again: Manifest) -> None:
+    """Of a recomputation with the current run, if their rules are the same. Notes any drift."""
+    for run_id, damage in store.damaged_manifests(again.name).items():
+        if not current or run_id > current.run_id:
+            raise CheckError(f"{damage}, so there is nothing to compare with; run the config")
+    if current and not rule_changes(current, again):
+        again.drift = compare_runs(store, current, again).in_words()
+        if again.drift:
+            raise CheckError(f"drift from run {current.run_id}: {again.drift[0]}")
 
 
 def rule_changes(a: Manifest, b: Manifest) -> list[RuleChange]:

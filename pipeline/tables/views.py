@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from pipeline.figures import Figure
-from pipeline.status import run_state
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Column, Manifest
 from pipeline.store.nights import nights
 from pipeline.store.sweeps import point_of
+from pipeline.tables.status import run_state
 
 Rows = Iterator[dict[str, Any]]
 

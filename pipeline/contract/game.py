@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from _typeshed import DataclassInstance
 
-    from pipeline.report.outline import Outline, Published
+    from pipeline.contract.outline import Outline, Published
     from pipeline.store.reader import ShardReader
 
     Solver = Callable[[Any, ShardReader], Any]
 
 Tables = Callable[[str], "pl.LazyFrame"]
+
+WORKER_BYTES = 350_000_000  # the libraries and a kernel's tables, before any shard
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ class Game(ABC, Generic[SpecT, PositionT]):
 
     def describe(self, spec: SpecT, run: Published) -> Outline:
         """The report: the answer and the rules in words, and a query for each table and chart."""
-        from pipeline.report.plain import plain_outline
+        from pipeline.contract.plain_outline import plain_outline
 
         return plain_outline(spec.model_dump(mode="json"), run)
 

@@ -2,15 +2,15 @@
 
 import polars as pl
 
-from pipeline.checks import require
-from pipeline.config.model import Config
+from pipeline.contract.checks import require
+from pipeline.contract.game import Table
 from pipeline.figures import Figure
-from pipeline.game import Table
+from pipeline.loading import Config
 from pipeline.store.disk import DiskPlace
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Column, Manifest, TableRecord
 from pipeline.store.reader import ShardReader
-from pipeline.views import SUMMARY, summary_rows
+from pipeline.tables.views import SUMMARY, summary_rows
 
 
 def assemble(

@@ -1,33 +1,32 @@
 """One run from its first manifest to its last. Whoever solves its jobs reports back here."""
 
 import logging
-import secrets
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
 from pipeline.config.cluster import Flags
-from pipeline.config.model import Config, restore_config, restore_sweep
-from pipeline.errors import CheckError, EdgebookError, InputError, RunError, one_line
-from pipeline.fitness import Expectations
-from pipeline.forecast import require_room
-from pipeline.game import Lockstep
-from pipeline.job import Failure, Job
-from pipeline.ledger import Ledger
-from pipeline.result import RunResult
+from pipeline.contract.game import Lockstep
+from pipeline.errors import EdgebookError, InputError, RunError, one_line
+from pipeline.loading import Config, restore_config, restore_sweep
+from pipeline.solving.fitness import Expectations
+from pipeline.solving.forecast import require_room
+from pipeline.solving.job import Failure, Job
+from pipeline.solving.ledger import Ledger
+from pipeline.solving.result import RunResult
+from pipeline.solving.tenure import Tenure
+from pipeline.solving.versions import source_digest, versions
 from pipeline.store.folder import ABANDONED, MANIFEST, Store
 from pipeline.store.leases import wait_for_collectors
 from pipeline.store.manifest import Manifest, Owner, RunStatus, ShardFile
 from pipeline.store.place import Place
 from pipeline.store.sweeps import latest_point, point_of, sweep_named
-from pipeline.versions import source_digest, versions
 
 log = logging.getLogger("edgebook")
 
 _SAVE_INTERVAL_S = 2.0
-_RESUMED = ".resumed"  # says which process took the run over last
 _PASSES = 3  # over shards whose files are damaged while the run is going
 
 
@@ -59,7 +58,7 @@ class Run:
         self.manifest: Manifest
         self._taken_over: Manifest | None = None
         self.compared_with: Manifest | None = None  # by a nightly run
-        self._tenure = b""
+        self._tenure: Tenure
         self._resumed = self.has_ended = False
         self.error: Exception | None = None
         self._bad_input: str | None = None
@@ -137,17 +136,9 @@ class Run:
             sweep=self.config.sweep,
             versions=versions(self.config.game.revision),
         )
-        if self._taken_over is None:
+        self._tenure = Tenure(self.store, name, run_id)
+        with self._tenure.taking_over(self._taken_over) if self._taken_over else nullcontext():
             self._save()
-        else:
-            # Two processes in charge of one manifest could unpublish each other's result.
-            with (self._folder() / ".resume.lock").lock():
-                if self.store.read(name, run_id) != self._taken_over:
-                    raise InputError(f"{name} has just been resumed by another process")
-                self._tenure = secrets.token_bytes(16)
-                (self._folder() / _RESUMED).write_bytes(self._tenure)
-                self._save()
-                self._folder().delete([ABANDONED])
         # From here on `gc` spares this run's shards, but it may have taken some since the plan.
         wait_for_collectors(self.store)
         if self.ledger.counts["reused"] and self.ledger.has_lost_files():
@@ -214,34 +205,23 @@ class Run:
 
     def publish(self) -> None:
         """Assemble and check the tables, then make them current in one step."""
-        from pipeline.assembly import assemble
+        from pipeline.solving.assembly import assemble
+        from pipeline.tables.difference import require_agreement
 
         if failed := [record for record in self.ledger.records() if record.status == "failed"]:
             count, first = f"{len(failed)} of {len(self.ledger.entries)}", failed[0]
             raise EdgebookError(f"{count} shards failed; {first.name}: {first.error}")
-        self._require_charge()
+        self._tenure.require()
         run = self.manifest
         run.summary, run.tables = assemble(self.config, self.store, run, self.ledger.reader())
         if run.nightly:
-            self._require_agreement()
+            self.compared_with = self.store.current(run.name)
+            require_agreement(self.store, self.compared_with, run)
         self._end("complete")
         if (current := self.store.current(run.name)) and current.run_id != run.run_id:
             log.warning(
                 "%s: queries see run %s, which began after this one", run.name, current.run_id
             )
-
-    def _require_agreement(self) -> None:
-        from pipeline.upkeep.difference import compare_runs, rule_changes
-
-        run = self.manifest
-        current = self.compared_with = self.store.current(run.name)
-        for run_id, damage in self.store.damaged_manifests(run.name).items():
-            if not current or run_id > current.run_id:
-                raise CheckError(f"{damage}, so there is nothing to compare with; run the config")
-        if current and not rule_changes(current, run):
-            run.drift = compare_runs(self.store, current, run).in_words()
-            if run.drift:
-                raise CheckError(f"drift from run {current.run_id}: {run.drift[0]}")
 
     def finish(self) -> None:
         """Publish, or record why it could not be done."""
@@ -292,14 +272,8 @@ class Run:
     def _folder(self) -> Place:
         return self.store.run_folder(self.manifest.name, self.manifest.run_id)
 
-    def _require_charge(self) -> None:
-        """A command that only seemed dead, as on a sleeping laptop, must not undo its successor."""
-        with suppress(FileNotFoundError):
-            if (self._folder() / _RESUMED).read_bytes() != self._tenure:
-                raise EdgebookError("another process has resumed this run")
-
     def _save(self) -> None:
-        self._require_charge()
+        self._tenure.require()
         self.manifest.shards = self.ledger.records()
         self.store.save(self.manifest)
         self._saved = time.monotonic()

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from pipeline.config.model import Config, load_config, restore_config
 from pipeline.config.section import Section, SectionError, validate
 from pipeline.errors import InputError, suggest
 from pipeline.figures import Advice
-from pipeline.in_memory import solve_in_memory
-from pipeline.ledger import Ledger
+from pipeline.loading import Config, load_config, restore_config
+from pipeline.solving.in_memory import solve_in_memory
+from pipeline.solving.ledger import Ledger
 from pipeline.store.folder import Store
 from pipeline.store.reader import ShardReader
 from pipeline.store.sweeps import latest_point, published_sweep

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.config.section import Section
-from pipeline.game import Game, Stage
+from pipeline.contract.game import Game, Stage
 from pipeline.store.disk import DiskPlace
 from pipeline.store.reader import ShardReader
 

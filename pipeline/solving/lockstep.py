@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from pipeline.game import Member
-from pipeline.job import Failure, Job, Meter, as_failure, write_rows
+from pipeline.contract.game import Member
+from pipeline.solving.job import Failure, Job, Meter, as_failure, write_rows
 from pipeline.store.manifest import ShardFile
 
 Answer = TypeVar("Answer")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pipeline.figures import Figure
-from pipeline.store.names import sql_text
+from pipeline.notation.names import sql_text
 
 
 @dataclass(frozen=True)

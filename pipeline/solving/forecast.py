@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import psutil
 
-from pipeline.config.model import Config
 from pipeline.errors import InputError
 from pipeline.figures import size_text
-from pipeline.ledger import Ledger
+from pipeline.loading import Config
+from pipeline.solving.ledger import Ledger
 from pipeline.store.folder import Store
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from pipeline.config.document import dotted
+from pipeline.contract.outline import Chapter, Listing, Outline, Published
+from pipeline.notation.names import quoted
 from pipeline.notation.numbers import figure_words
 from pipeline.notation.words import as_code, as_heading
-from pipeline.report.outline import Chapter, Listing, Outline, Published
-from pipeline.store.names import quoted
 
 _ROWS = 100
 

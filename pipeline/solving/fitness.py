@@ -7,9 +7,9 @@ from pkgutil import resolve_name
 
 from pipeline.errors import one_line
 from pipeline.figures import size_text
+from pipeline.solving.versions import source_digest
 from pipeline.store.files import temporary_name
 from pipeline.store.place import Place
-from pipeline.versions import source_digest
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from functools import cache, partial
 from itertools import compress
 from typing import Any
 
-from pipeline.config.model import Config
-from pipeline.game import Shard, Stage
+from pipeline.contract.game import Shard, Stage
+from pipeline.loading import Config
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, ShardRecord, ShardStatus
 from pipeline.store.reader import ShardReader

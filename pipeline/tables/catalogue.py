@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError, suggest
+from pipeline.notation.names import as_typed_in_sql, same_name
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, TableRecord
-from pipeline.store.names import as_typed_in_sql, same_name
 from pipeline.store.place import Place
 from pipeline.store.sweeps import Columns, PublishedSweep, published_sweep
-from pipeline.views import VIEWS
+from pipeline.tables.views import VIEWS
 
 if TYPE_CHECKING:
     import polars as pl

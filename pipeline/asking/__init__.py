@@ -1,0 +1,1 @@
+"""Questions that a game answers about its rules: `advise` and `evaluate`."""

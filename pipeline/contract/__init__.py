@@ -1,0 +1,1 @@
+"""What a game must give, and what it builds that from."""

@@ -1,0 +1,1 @@
+"""A run: from its plan, through its shards, to published tables."""
