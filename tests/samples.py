@@ -34,6 +34,7 @@ SAMPLES = {
         {"rules.dice": "d3 d4 d6 d8", "rules.limit": 12, "rules.passing": False},
     ),
     "draw": lambda: load_config("draw-odds", {"output.blanks_seen": 1}),
+    "hog": lambda: load_config("hog", {"rules.most_dice": 8}),
     "holdem": lambda: load_config(
         "holdem-bonus", {"output.strategy": "flop", "output.hands": "AA"}
     ),

@@ -6,6 +6,7 @@ from cyclopts import App, Parameter
 
 from edgebook.commands.reading import advise, evaluate, odds, query, report, tables
 from edgebook.commands.solving import configs, plan, resume, run, status
+from edgebook.commands.tooling import completion, schema
 from edgebook.commands.upkeep import diff, gc, nightly, verify
 
 app = App(
@@ -19,7 +20,11 @@ app = App(
 )
 
 
-_COMMANDS: list[Callable[..., object]] = [run, plan, configs, status, resume, query, tables, advise]
-_COMMANDS += [evaluate, odds, report, verify, diff, gc, nightly]
+_COMMANDS: list[Callable[..., object]] = [
+    *(run, plan, configs, status, resume),
+    *(report, query, tables, advise, evaluate, odds),
+    *(verify, diff, gc, nightly),
+    *(schema, completion),
+]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)

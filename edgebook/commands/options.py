@@ -1,11 +1,31 @@
 """The options that commands share."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-Configs = Annotated[str, Parameter(help="A TOML file, or the name of a bundled config.")]
+
+def _configs(_: object) -> list[str]:
+    from pipeline.config.bundled import bundled_configs
+
+    return [*bundled_configs(), *(path.name for path in Path().glob("*.toml"))]
+
+
+def _runs(_: object) -> list[str]:
+    from pipeline.store.folder import Store
+    from pipeline.tables.catalogue import schemas
+
+    return [schema.name for schema in schemas(Store()) if not schema.is_point]
+
+
+Configs = Annotated[
+    str, Parameter(help="A TOML file, or the name of a bundled config.", completer=_configs)
+]
+RUN = Parameter(completer=_runs)
+CONFIG = Parameter(completer=_configs)
+RUN_OR_CONFIG = Parameter(completer=lambda line: sorted({*_runs(line), *_configs(line)}))
 Results = Annotated[
     str | None,
     Parameter(help="A folder or an s3:// URL. Default: EDGEBOOK_RESULTS, else ./results."),

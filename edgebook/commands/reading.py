@@ -7,7 +7,15 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from edgebook import api
-from edgebook.commands.options import Json, Results, Settings, overrides_of, print_json
+from edgebook.commands.options import (
+    RUN,
+    RUN_OR_CONFIG,
+    Json,
+    Results,
+    Settings,
+    overrides_of,
+    print_json,
+)
 from edgebook.terminal import reports
 from edgebook.terminal.odds_report import show_odds
 
@@ -39,13 +47,17 @@ def query(
         export(rows, format, out)
 
 
-def tables(name: str | None = None, /, *, results: Results = None, json: Json = False) -> None:
+def tables(
+    name: Annotated[str | None, RUN] = None, /, *, results: Results = None, json: Json = False
+) -> None:
     """List tables and their columns, with their meaning."""
     found = api.tables(name, results=results)
     print_json([asdict(table) for table in found]) if json else reports.show_tables(found)
 
 
-def report(name: str | None = None, /, *, out: Path | None = None, results: Results = None) -> None:
+def report(
+    name: Annotated[str | None, RUN] = None, /, *, out: Path | None = None, results: Results = None
+) -> None:
     """Write a run's report as one HTML file or a workbook, and print where it is.
 
     Parameters
@@ -59,7 +71,7 @@ def report(name: str | None = None, /, *, out: Path | None = None, results: Resu
 
 
 def advise(
-    name: str,
+    name: Annotated[str, RUN_OR_CONFIG],
     /,
     *,
     settings: Settings = None,
@@ -84,7 +96,7 @@ def advise(
 
 
 def evaluate(
-    name: str,
+    name: Annotated[str, RUN_OR_CONFIG],
     /,
     *strategy: Path,
     otherwise: Literal["uniform", "call", "fold", "raise"] | None = None,

@@ -3,10 +3,12 @@
 import sys
 import tomllib
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from edgebook import api
 from edgebook.commands.options import (
+    CONFIG,
+    RUN,
     Configs,
     Fresh,
     Json,
@@ -76,7 +78,7 @@ def plan(
             reports.show_sweep_plan(one) if isinstance(one, list) else reports.show_plan(one)
 
 
-def configs(name: str | None = None, /) -> None:
+def configs(name: Annotated[str | None, CONFIG] = None, /) -> None:
     """List the bundled configs; or print one, or the `nightly` list, to start from."""
     from pipeline.config.bundled import NIGHTLY_LIST, bundled_config
 
@@ -89,7 +91,9 @@ def configs(name: str | None = None, /) -> None:
     print_columns([(name, config["title"]) for name, config in bundled.items()])
 
 
-def status(name: str | None = None, /, *, results: Results = None, json: Json = False) -> None:
+def status(
+    name: Annotated[str | None, RUN] = None, /, *, results: Results = None, json: Json = False
+) -> None:
     """Show runs, their progress, and failed shards with their errors."""
     states = api.status(name, results=results)
     if json:
@@ -101,7 +105,7 @@ def status(name: str | None = None, /, *, results: Results = None, json: Json = 
 
 
 def resume(
-    name: str,
+    name: Annotated[str, RUN],
     /,
     *,
     workers: Workers = None,

@@ -2,10 +2,11 @@
 
 import sys
 from dataclasses import asdict
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from edgebook import api
 from edgebook.commands.options import (
+    RUN,
     Json,
     Profile,
     Results,
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def verify(
-    name: str | None = None,
+    name: Annotated[str | None, RUN] = None,
     /,
     *,
     recompute: int = 0,
@@ -47,7 +48,13 @@ def verify(
 
 
 def diff(
-    a: str, b: str | None = None, /, *, limit: int = 20, results: Results = None, json: Json = False
+    a: Annotated[str, RUN],
+    b: Annotated[str | None, RUN] = None,
+    /,
+    *,
+    limit: int = 20,
+    results: Results = None,
+    json: Json = False,
 ) -> None:
     """Compare two runs: their rules, their figures and the decisions that changed.
 

@@ -6,7 +6,7 @@ that a swap leaves alone. Those are made of whole cycles of the swap.
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import comb, prod
 from typing import NamedTuple
@@ -30,6 +30,7 @@ class RoundSize(NamedTuple):
     distinct_boards: int
 
 
+@lru_cache(maxsize=16)
 def round_sizes(rules: Rules) -> list[RoundSize]:
     swaps, hands, deck = first_swaps(rules), first_hands(rules)[0], rules.deck()
     fixed_hands = images(swaps, hands) == images(swaps[:1], hands)

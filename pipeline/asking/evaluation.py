@@ -39,6 +39,8 @@ def evaluate(
 def _as_text(table: Source) -> pl.DataFrame:
     if isinstance(table, pl.DataFrame | pl.LazyFrame):
         label, rows = "the table", table.lazy().collect()
+    elif Path(table).suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{table} is a workbook; save the strategy's sheet as CSV")
     elif Path(table).suffix.lower() != ".parquet":
         return _read_csv(Path(table))
     else:

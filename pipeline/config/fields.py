@@ -12,16 +12,20 @@ from pipeline.notation.dice import parse_run, sides_of, split_dice
 
 _AS_TEXT = PlainSerializer(cards_text, return_type=str)
 
-Cards = Annotated[tuple[int, ...], PlainValidator(lambda typed: parse_cards(typed)), _AS_TEXT]
+Cards = Annotated[
+    tuple[int, ...], PlainValidator(lambda typed: parse_cards(typed), str | list[str]), _AS_TEXT
+]
 CardsWithJoker = Annotated[
     tuple[int, ...], PlainValidator(lambda typed: parse_cards(typed, joker=True))
 ]
 Amount = Annotated[
     Fraction,
-    PlainValidator(lambda typed: parse_amount(typed)),
+    PlainValidator(lambda typed: parse_amount(typed), float | str),
     PlainSerializer(str, return_type=str),
 ]
-Die = Annotated[Whole, BeforeValidator(lambda v: sides_of(v) if isinstance(v, str) else v)]
+Die = Annotated[
+    Whole, BeforeValidator(lambda v: sides_of(v) if isinstance(v, str) else v, int | str)
+]
 SeveralDice = BeforeValidator(lambda v: split_dice(v) if isinstance(v, str) else as_list(v))
 RunOrList = BeforeValidator(
     lambda v: list(parse_run(v)) if isinstance(v, str) and ".." in v else as_list(v)

@@ -33,7 +33,7 @@ WORKER_BYTES = 350_000_000  # the libraries and a kernel's tables, before any sh
 @dataclass(frozen=True)
 class Shard:
     name: str  # unique within the run
-    task: DataclassInstance  # plain data: all that the solver is told, so all that the key hashes
+    task: DataclassInstance  # plain data or sections: all the solver is told, and the key hashes
     needs: Sequence[str] = ()  # shards of earlier stages
     work: float = 1.0  # relative to the run's other shards, for the time left
 

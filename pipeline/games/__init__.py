@@ -8,6 +8,7 @@ from pipeline.contract.game import Game
 GAMES = {
     "dice": "pipeline.games.dice:Dice",
     "draw": "pipeline.games.draw:Draw",
+    "hog": "pipeline.games.hog:Hog",
     "holdem": "pipeline.games.holdem:Holdem",
     "limit": "pipeline.games.limit:Limit",
     "pig": "pipeline.games.pig:Pig",

@@ -46,6 +46,8 @@ def _parse(text: str) -> pl.Expr:
         raise InputError(f"{text!r:.80} must read one row at a time; use greatest or least")
     # polars would raise a whole number to a power in 32 bits, and overflow silently.
     sql = re.sub(r"\bpow(er)?\s*\(", "power(CAST(1 AS DOUBLE) * ", text.lower())
+    # Dividing by 8.0 would be in decimals, which is four times slower and keeps fewer digits.
+    sql = re.sub(r"(/\s*\d+)\.0*(?![\w.])", r"\1", sql)
     try:
         pl.sql_expr(sql)
         return pl.sql_expr(f"({sql}\n)")  # in brackets, a stray last word cannot be an alias

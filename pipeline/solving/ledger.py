@@ -9,6 +9,7 @@ from functools import cache, partial
 from itertools import compress
 from typing import Any
 
+from pipeline.config.section import Section
 from pipeline.contract.game import Shard, Stage
 from pipeline.loading import Config
 from pipeline.store.folder import Store
@@ -199,6 +200,8 @@ class Ledger:
 
 def _as_table(task: Any) -> dict[str, Any]:
     """As `asdict` would, but without copying a task's every tuple."""
+    if isinstance(task, Section):
+        return task.model_dump(mode="json")
     return {name: getattr(task, name) for name in _field_names(task.__class__)}
 
 

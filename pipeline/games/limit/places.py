@@ -41,10 +41,8 @@ def canonical(rules: Rules, depth: int, hand: Cards, board: Cards) -> tuple[tupl
     dealt = [round_.cards for round_ in rules.rounds[1 : depth + 1]]
     if len(hand) != rules.hole:
         raise InputError(f"a hand has {plural(rules.hole, 'card')}, not {len(hand)}")
-    if len(board) != len(rules.board) + sum(dealt):
-        raise InputError(
-            f"the board has {plural(len(rules.board) + sum(dealt), 'card')} in that round, not {len(board)}"
-        )
+    if len(board) != (size := len(rules.board) + sum(dealt)):
+        raise InputError(f"the board has {plural(size, 'card')} in that round, not {len(board)}")
     if set(board[: len(rules.board)]) != set(rules.board):
         raise InputError(f"this subgame's board starts with {cards_text(rules.board)}")
     later, deck = board[len(rules.board) :], rules.deck()

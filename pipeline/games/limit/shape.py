@@ -6,7 +6,6 @@ one subgame: a board and a line.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -88,6 +87,5 @@ def shape_of(spec: Spec) -> Shape:
     return Shape(rules, 1, min(parts, boards))
 
 
-@lru_cache(maxsize=16)
 def _entries(rules: Rules) -> int:
     return sum(size.edges * size.distinct_hands for size in round_sizes(rules))

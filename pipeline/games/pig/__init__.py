@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Pig(Game[Spec, Position]):
-    revision = 1
+    revision = 2
     spec = Spec
     position = Position
 

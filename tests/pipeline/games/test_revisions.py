@@ -26,6 +26,7 @@ GOLDEN = {
         {"rules.wild": "deuces", "rules.pays.four_aces": 30},
         "3d0e36573714b981",
     ),
+    "hog": (1, "hog", {"rules.target": 30}, "c07e379c2740da8f"),
     "holdem": (
         3,
         "holdem-bonus-exposed",
@@ -39,7 +40,7 @@ GOLDEN = {
         BUCKETED | {"solve.iterations": 3},
         "bccef79287ad38df",
     ),
-    "pig": (1, "big-pig", {"rules.target": 30, "policies.a": "turn > 9"}, "c09abe7b70c7170f"),
+    "pig": (2, "big-pig", {"rules.target": 30, "policies.a": "turn > 9"}, "c09abe7b70c7170f"),
 }
 
 

@@ -19,6 +19,7 @@ REPORTED = {
     "hidden": ("dice-hidden", {"rules.dice": "d4 d6 d8", "rules.limit": 11}),
     "odds": ("draw-odds", {"output.blanks_seen": 1}),
     "jacks": ("jacks-or-better", {}),
+    "hog": ("hog", {"rules.target": 30}),
     "kuhn": ("kuhn", {}),
     "river": ("limit-river", {"solve.iterations": 70}),
     "lines": ("piglet", {"sweep": {"rules.target": [4, 5, 6], "rules.die": [2, 3]}}),

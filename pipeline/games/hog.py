@@ -1,0 +1,151 @@
+"""Hog, the worked example of docs/adding-a-game.md. `kernels.hog` has the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+from pydantic import Field
+
+from pipeline.config.fields import Die
+from pipeline.config.section import Section, Whole
+from pipeline.contract.game import WORKER_BYTES, Game, Plan, Results, Shard, Solved, Stage, Table
+from pipeline.contract.outline import Chapter, Heat, Outline, Published
+from pipeline.errors import InputError
+from pipeline.figures import PROBABILITY, Advice, Figure, Move
+from pipeline.notation.numbers import rounded_text
+from pipeline.store.reader import ShardReader
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from kernels.hog import Floats
+    from pipeline.contract.game import Solver, Tables
+
+_METHOD = "float64; rounding, summed over the diagonals"
+_DIAGONALS_A_SHARD = 50
+_COLUMNS = {
+    "score": "that of the player who is to throw",
+    "opponent": "the opponent's",
+    "dice": "how many to throw; of equally good numbers, the fewest",
+    "win": "the player's chance of winning",
+}
+
+
+class Rules(Section):
+    target: Annotated[Whole, Field(ge=1, le=500)] = 100
+    die: Annotated[Die, Field(ge=2, le=100)] = 6
+    most_dice: Annotated[Whole, Field(ge=1, le=100)] = 50
+
+
+class Spec(Section):
+    rules: Rules = Rules()
+
+
+class Position(Section):
+    score: Annotated[Whole, Field(ge=0)] = Field(description="your score")
+    opponent: Annotated[Whole, Field(ge=0)] = Field(description="your opponent's")
+
+
+@dataclass(frozen=True)
+class SolveDiagonals:
+    rules: Rules
+    totals: tuple[int, ...]  # of the two scores, descending
+
+
+def solve(task: SolveDiagonals, inputs: ShardReader) -> pa.Table:
+    import pyarrow as pa
+
+    from kernels.hog import solve_diagonal
+
+    chances, win, error = _solved_so_far(task.rules, inputs)
+    dice = np.zeros(win.shape, np.int32)
+    error += sum(solve_diagonal(chances, win, dice, total) for total in task.totals)
+    score, opponent = pairs = np.nonzero(dice)
+    columns = {"score": score, "opponent": opponent, "dice": dice[pairs], "win": win[pairs]}
+    return pa.table(columns | {"error": np.full(len(score), error)})
+
+
+def _solved_so_far(rules: Rules, shards: ShardReader) -> tuple[Floats, Floats, float]:
+    from kernels.hog import throw_chances
+
+    win, error = np.zeros((rules.target, rules.target)), 0.0
+    for rows in map(shards.read, shards.names):
+        win[rows["score"], rows["opponent"]], error = rows["win"], rows["error"][0].as_py()
+    return throw_chances(rules.die, rules.most_dice, rules.target), win, error
+
+
+class Hog(Game[Spec, Position]):
+    revision = 1
+    spec = Spec
+    position = Position
+
+    def plan(self, spec: Spec) -> Plan:
+        totals, shards = range(2 * spec.rules.target - 2, -1, -1), list[Shard]()
+        for start in range(0, len(totals), _DIAGONALS_A_SHARD):
+            some, earlier = totals[start : start + _DIAGONALS_A_SHARD], [s.name for s in shards]
+            task = SolveDiagonals(spec.rules, tuple(some))
+            shards.append(Shard(f"totals {some[0]} to {some[-1]}", task, earlier))
+        size = 60 * spec.rules.target**2
+        return Plan([Stage(shard.name, [shard]) for shard in shards], WORKER_BYTES + size, size)
+
+    def solver(self) -> Solver:
+        return solve
+
+    def assemble(self, spec: Spec, solved: ShardReader) -> Results:
+        rows = solved.scan(solved.names).sort("score", "opponent")
+        win, error = rows.select("win", "error").head(1).collect().row(0)
+        meaning = "the starter's chance when both play optimally"
+        figure = Figure("first_player_win", win, None, PROBABILITY, _METHOD, error, meaning)
+        key = ["score", "opponent"]
+        return Results([figure], [Table("scores", "optimal play", _COLUMNS, rows, key, "dice")])
+
+    def check(self, spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:
+        import polars as pl
+
+        from pipeline.contract.checks import require_all
+
+        scores, slack = tables("scores"), summary["first_player_win"].error
+        require_all(scores, pl.len() == spec.rules.target**2, "every pair of scores has a row")
+        require_all(scores, pl.col("win").is_between(0, 1 + slack), "each chance is from 0 to 1")
+        rise = pl.col("win").diff().over("opponent").fill_null(0)
+        require_all(scores, rise >= -2 * slack, "a higher score is never worse")
+
+    def advise(self, spec: Spec, position: Position, solved: Solved[Spec]) -> Advice:
+        from kernels.hog import after_scoring
+
+        score, opponent = position.score, position.opponent
+        if max(score, opponent) >= spec.rules.target:
+            raise InputError(f"the game to {spec.rules.target} is already won")
+        chances, win, error = _solved_so_far(spec.rules, solved(spec))
+        values = after_scoring(chances, win, score, opponent) + chances[:, 0] * (
+            1 - win[opponent, score]
+        )
+        moves = [
+            Move(f"throw {n + 1}", float(values[n])) for n in np.argsort(-values, kind="stable")
+        ]
+        return Advice(position.model_dump(), moves, PROBABILITY, _METHOD, error)
+
+    def describe(self, spec: Spec, run: Published) -> Outline:
+        rules, step = spec.rules, -(-spec.rules.target // 20)
+        chance = rounded_text(run.summary["first_player_win"])
+        chart = Heat(
+            "How many dice to throw",
+            f"FROM {run.schema}.scores WHERE score % {step} = 0 AND opponent % {step} = 0",
+            formats={"win": ".4%"},
+            axes=("score", "opponent"),
+            value="dice",
+        )
+        return Outline(
+            f"With optimal play the starter wins {chance} of games.",
+            ["first_player_win"],
+            [
+                f"A turn is one throw of up to {rules.most_dice} dice of {rules.die} sides.",
+                "Any 1 scores nothing. Otherwise the throw scores its total.",
+                f"The first of two players to reach {rules.target} wins.",
+            ],
+            [Chapter("Optimal play", [run.figures("The figure"), chart])],
+            chart,
+        )
