@@ -4,9 +4,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import dice, draw, holdem, holdem_full, limit, pig, scaling
+from benchmarks import commands, dice, draw, holdem, holdem_full, limit, pig, scaling, tenfold
 
 BENCHMARKS = {
+    "commands": commands.outcomes,
     "holdem": holdem.outcomes,
     "pig": pig.outcomes,
     "dice": dice.outcomes,
@@ -14,6 +15,7 @@ BENCHMARKS = {
     "limit": limit.outcomes,
     "holdem-full": holdem_full.outcomes,
     "scaling": scaling.outcomes,
+    "tenfold": tenfold.outcomes,
 }
 
 

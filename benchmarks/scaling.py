@@ -15,7 +15,7 @@ from pipeline.solving.progress import Observer
 from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 
-_PAYTABLES = 7  # of the game with a seen card, at 10 to 15 CPU-seconds each
+_PAYTABLES = 9  # of the game with a seen card, at 7 to 10 CPU-seconds each
 _FLAT = 1.25
 
 

@@ -1,6 +1,7 @@
 """A config's TOML, with overrides applied, and where each key came from."""
 
 import codecs
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -103,11 +104,13 @@ def read_text(path: Path, label: str, most_bytes: int = MAX_BYTES) -> str:
     """A user's file, in any of the usual encodings, with plain line endings."""
     try:
         with path.open("rb") as file:
-            raw = file.read(most_bytes + 1)
+            too_large = os.fstat(file.fileno()).st_size > most_bytes  # a pipe has no size
+            raw = b"" if too_large else file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read {label}: {error.strerror}") from error
-    if len(raw) > most_bytes:
-        raise InputError(f"{label} is too large; the limit is {most_bytes // 1024:,} KiB")
+    if too_large or len(raw) > most_bytes:
+        limit = f"{most_bytes // 1024} KiB" if most_bytes < 10**6 else f"{most_bytes // 10**6} MB"
+        raise InputError(f"{label} is too large; the limit is {limit}")
     return re.sub(r"\r\n?", "\n", _decode(raw, label))
 
 
@@ -154,6 +157,8 @@ def _hint(text: str, error: ValueError) -> str:
         return '; use straight quotes (")'
     if "\u00a0" in line:
         return "; that line has a non-breaking space"
+    if line.strip().upper() == "GAMEDEF":
+        return "; an ACPC definition goes in rules.gamedef, by its file's name or in triple quotes"
     if line.startswith("```"):
         return "; remove the Markdown fence"
     if re.search(r"\b(True|TRUE|False|FALSE)\b", line):

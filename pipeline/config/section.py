@@ -97,6 +97,8 @@ def validate(
     """Validators get `folder`, from which files are found, as their context."""
     try:
         return model.model_validate(dict(data), context=folder)
+    except UnicodeEncodeError:  # as from a command line in another encoding
+        raise SectionError((), "a key or a value is not valid UTF-8") from None
     except ValidationError as errors:
         first = errors.errors()[0]
     path = tuple(part for part in first["loc"] if isinstance(part, str))

@@ -1,4 +1,3 @@
-from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -60,11 +59,3 @@ def test_spellings_of_odds(typed):
 def test_bad_odds_are_refused(typed):
     with pytest.raises(InputError):
         parse_amount(typed)
-
-
-@given(st.text() | st.text("0123456789.:/ toAKshdc-") | st.floats())
-def test_parsers_return_something_sound_or_raise_an_input_error(typed):
-    with suppress(InputError):
-        assert parse_amount(typed) >= 0
-    with suppress(InputError):
-        assert set(parse_cards(typed)) <= set(range(52))

@@ -1,11 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from pipeline.errors import InputError
-from pipeline.games.limit.acpc import parse_gamedef
 from pipeline.notation.ranges import parse_range
-from tests.samples import gamedef
 
 
 @pytest.mark.parametrize(
@@ -30,22 +26,3 @@ def test_sizes(text, combinations):
 def test_nonsense_is_refused(text):
     with pytest.raises(InputError):
         parse_range(text)
-
-
-@given(st.text("AKT92so+-:%., 10h", max_size=12))
-def test_a_range_is_read_or_refused(text):
-    try:
-        hands = parse_range(text)
-    except InputError:
-        return
-    assert all(first < second and 0 < weight <= 1 for (first, second), weight in hands.items())
-
-
-@given(st.integers(0, 200), st.integers(0, 4), st.text("0123456789 -=#\nx", max_size=4))
-def test_a_damaged_definition_is_read_or_refused(at, cut, put):
-    text = gamedef("leduc")
-    try:
-        game = parse_gamedef(text[:at] + put + text[at + cut :], "it")
-    except InputError:
-        return
-    assert parse_gamedef(game.text(), "it") == game

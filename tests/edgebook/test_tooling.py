@@ -1,0 +1,61 @@
+import json
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft7Validator
+
+import edgebook
+from tests.helpers import ROOT, command, solve_here, toy_config
+
+SCHEMA = json.loads((ROOT / "docs" / "edgebook.schema.json").read_text())
+
+
+def test_the_published_schema_is_current():
+    assert json.loads(command("schema", program=["-m", "edgebook"])[1]) == SCHEMA
+
+
+def test_the_schema_takes_every_bundled_config():
+    Draft7Validator.check_schema(SCHEMA)
+    for path in edgebook.configs().values():
+        Draft7Validator(SCHEMA).validate(tomllib.loads(path.read_text()))
+
+
+@pytest.mark.parametrize(
+    ("text", "valid"),
+    [
+        ("game = 'holdem'\nrules.flop = { bet = '3:2', otherwise = 'check' }", True),
+        ("game = 'holdem'\nrules.flop = { bet = 1, otherwise = 'raise' }", False),
+        ("game = 'holdem'\nrules.flopp = {}", False),
+        ("game = 'holdem'\nseen.dealer = 3", False),
+        ("game = 'dice'\nrules.dice = '2d6, d8'", True),
+        ("game = 'dice'\nrules.target = 50", False),
+    ],
+)
+def test_the_schema_tells_right_from_wrong(text, valid):
+    assert Draft7Validator(SCHEMA).is_valid(tomllib.loads(text)) == valid
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("rep", {"report"}),
+        ("run hog --fr", {"--fresh"}),
+        ("run limit-holdem", {"limit-holdem", "limit-holdem-full"}),
+        ("report t", {"toy"}),
+    ],
+)
+def test_completion_in_bash(cli, store, words, offered):
+    solve_here(toy_config(), store)
+    script = cli("completion", "bash")[1] + (
+        f"\nCOMP_LINE='edgebook {words}'; COMP_POINT=${{#COMP_LINE}}; COMP_WORDS=($COMP_LINE)\n"
+        'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _edgebook; echo "${COMPREPLY[@]}"'
+    )
+    path = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    done = subprocess.run(
+        ["bash", "-c", script], capture_output=True, text=True, env=os.environ | path
+    )
+    assert set(done.stdout.split()) == offered
