@@ -94,6 +94,8 @@ class Child:
             raise EdgebookError(f"the {self._role} has stopped: {self._last_words()}")
 
     def stop(self) -> None:
+        if self._output.closed:  # its process id may be another's by now
+            return
         family = []
         with suppress(psutil.Error):
             family = psutil.Process(self._process.pid).children(recursive=True)

@@ -12,6 +12,8 @@ from pipeline.errors import EdgebookError
 _NO_TELEMETRY = {"DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}
 _DRAIN_TIMEOUT_S = 3
 
+_private_urls: set[str] = set()  # a run within another shares its server
+
 
 def without_telemetry() -> None:
     """Before Prefect is imported."""
@@ -37,8 +39,11 @@ def prefect_api(own_server: Child | None) -> Iterator[bool]:
     from prefect.logging.handlers import APILogWorker
 
     with ExitStack() as stack:
-        theirs = settings.PREFECT_API_URL.value()
-        if own_server and not theirs:
+        url = settings.PREFECT_API_URL.value()
+        theirs = bool(url) and url not in _private_urls
+        if own_server and not url:
+            _private_urls.add(own_server.answer())
+            stack.callback(_private_urls.discard, own_server.answer())
             stack.enter_context(no_proxy_for_loopback())
             ours: dict[Any, object] = {
                 settings.PREFECT_API_URL: own_server.answer(),
@@ -48,10 +53,12 @@ def prefect_api(own_server: Child | None) -> Iterator[bool]:
                 settings.PREFECT_LOGGING_TO_API_ENABLED: False,  # no one could read them there
             }
             stack.enter_context(settings.temporary_settings(ours))
-        else:
-            require_server(theirs)
+        elif own_server:
+            own_server.stop()  # it was started before the profile could be read
+        if theirs:
+            require_server(url)
         try:
-            yield bool(theirs)
+            yield theirs
         finally:
             # Left running, they would retry against a server that is gone.
             # From a thread, because under a notebook's event loop this would only make a coroutine.
