@@ -15,6 +15,7 @@ import duckdb
 
 from edgebook.terminal.text import print_columns
 from pipeline.errors import InputError
+from pipeline.notation.paths import typed_path
 from pipeline.notation.words import plural
 from pipeline.store.files import replacing
 
@@ -27,7 +28,7 @@ def export(rows: duckdb.DuckDBPyRelation, form: str | None, out: Path | None) ->
     form = form or (suffix if suffix in _WRITERS else "table")
     if form in ("parquet", "xlsx") and not out and sys.stdout.isatty():
         raise InputError(f"{form} is not for a terminal; add --out FILE")
-    with _printing_to(out):
+    with _printing_to(out and typed_path(out)):
         _WRITERS[form](rows)
 
 

@@ -16,11 +16,12 @@ from pipeline.config.bundled import bundled_config
 from pipeline.config.cluster import Cluster, Flags
 from pipeline.config.document import Document
 from pipeline.config.section import Section, SectionError, Word, validate
-from pipeline.config.sweep import Sweep, sweep_values
+from pipeline.config.sweep import Point, Sweep, sweep_values
 from pipeline.contract.game import Game
 from pipeline.errors import InputError, suggest
 from pipeline.games import GAMES, load_game
 from pipeline.notation.names import checked_name
+from pipeline.notation.paths import typed_path
 from pipeline.notation.words import plain_word
 from pipeline.store.files import checksum
 
@@ -87,7 +88,7 @@ def load_config(source: str | Path, overrides: Mapping[str, object] | None = Non
 
 def load_configs(source: str | Path, overrides: Mapping[str, object] | None = None) -> list[Config]:
     """A TOML file or a bundled config, or each point of its sweep. Overrides have dotted keys."""
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 - leaves an unknown ~user alone
+    path = typed_path(source)
     if not (is_file_name(str(source)) or os.path.isfile(path)):  # noqa: PTH113 - it never raises
         path = bundled_config(str(source))
     configs = _configs_in(path, Document.read(path, str(source)), overrides)
@@ -122,7 +123,7 @@ def _configs_in(
             document.override_all({"name": next(iter(chosen.points()))})
         return [_validated(document)]
     sweep = Sweep(name=checked_name(name), values=swept)
-    configs = _points(document, sweep)
+    configs = [_point(document, sweep, *named) for named in sweep.points().items()]
     sweep.digest = checksum(json.dumps([one.identity() for one in configs]).encode())
     return configs
 
@@ -137,21 +138,25 @@ def restore_config(
     return replace(_validated(document), sweep=sweep)
 
 
-def restore_sweep(any_point: Mapping[str, Any], sweep: Sweep) -> list[Config]:
-    return _points(Document("the stored config", dict(any_point)), sweep)
+def restore_sweep(sweep: Sweep, begun: Mapping[str, Mapping[str, Any]]) -> list[Config]:
+    """`begun` has stored configs by name. Only the other points need the files that they name."""
+    document = Document("the stored config", dict(next(iter(begun.values()))))
+    return [
+        restore_config(begun[name], sweep=sweep)
+        if name in begun
+        else _point(document, sweep, name, point)
+        for name, point in sweep.points().items()
+    ]
 
 
-def _points(document: Document, sweep: Sweep) -> list[Config]:
-    configs, origin = [], f"{document.origin(('sweep',))}: sweep"
-    for name, point in sweep.points().items():
-        varied = deepcopy(document)
-        varied.override_all(point | {"name": name}, origin)
-        try:
-            configs.append(replace(_validated(varied), sweep=sweep))
-        except InputError as error:
-            at = ", ".join(f"{key} = {value}" for key, value in point.items())
-            raise InputError(f"{error} (at {at})") from None
-    return configs
+def _point(document: Document, sweep: Sweep, name: str, point: Point) -> Config:
+    varied = deepcopy(document)
+    varied.override_all(point | {"name": name}, f"{document.origin(('sweep',))}: sweep")
+    try:
+        return replace(_validated(varied), sweep=sweep)
+    except InputError as error:
+        at = ", ".join(f"{key} = {value}" for key, value in point.items())
+        raise InputError(f"{error} (at {at})") from None
 
 
 def _validated(document: Document) -> Config:

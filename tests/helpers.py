@@ -4,13 +4,13 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flows import launch as launching
 from pipeline.loading import load_config, restore_config
 from pipeline.solving.job import perform
-from pipeline.solving.lockstep import perform_together
+from pipeline.solving.lockstep import Host, lead
 from pipeline.solving.progress import Observer
 from pipeline.solving.run import Run
 from pipeline.store.folder import Store
@@ -31,6 +31,12 @@ def solve_here(config, store, overrides=None, **options):
         return run.result()
     run.begin()
     return finish_here(run)
+
+
+def perform_together(jobs, room=None):
+    """A whole lockstep stage in this process."""
+    with closing(Host(jobs[:-1], len(jobs) if room is None else room)) as host:
+        return lead(jobs, host.step, host.save)
 
 
 def finish_here(run):

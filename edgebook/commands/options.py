@@ -7,25 +7,37 @@ from typing import Annotated
 from cyclopts import Parameter
 
 
-def _configs(_: object) -> list[str]:
+def _bundled(_: object) -> list[str]:
     from pipeline.config.bundled import bundled_configs
 
-    return [*bundled_configs(), *(path.name for path in Path().glob("*.toml"))]
+    return list(bundled_configs())
+
+
+def _configs(line: object) -> list[str]:
+    return [*_bundled(line), *(path.name for path in Path().glob("*.toml"))]
 
 
 def _runs(_: object) -> list[str]:
+    """The unfinished too."""
     from pipeline.store.folder import Store
-    from pipeline.tables.catalogue import schemas
 
-    return [schema.name for schema in schemas(Store()) if not schema.is_point]
+    return Store().names()
+
+
+def _runs_and_sweeps(line: object) -> list[str]:
+    from pipeline.store.folder import Store
+
+    latest = (next(Store().runs(name), None) for name in _runs(line))
+    return sorted({run.sweep.name if run.sweep else run.name for run in latest if run})
 
 
 Configs = Annotated[
     str, Parameter(help="A TOML file, or the name of a bundled config.", completer=_configs)
 ]
-RUN = Parameter(completer=_runs)
-CONFIG = Parameter(completer=_configs)
-RUN_OR_CONFIG = Parameter(completer=lambda line: sorted({*_runs(line), *_configs(line)}))
+RUN = Parameter(completer=_runs_and_sweeps)
+SINGLE_RUN = Parameter(completer=_runs)
+BUNDLED = Parameter(completer=lambda line: [*_bundled(line), "nightly"])
+RUN_OR_CONFIG = Parameter(completer=lambda line: sorted({*_runs_and_sweeps(line), *_configs(line)}))
 Results = Annotated[
     str | None,
     Parameter(help="A folder or an s3:// URL. Default: EDGEBOOK_RESULTS, else ./results."),

@@ -16,8 +16,8 @@ from edgebook.commands.options import (
     overrides_of,
     print_json,
 )
-from edgebook.terminal import reports
-from edgebook.terminal.odds_report import show_odds
+from edgebook.terminal import answers
+from edgebook.terminal.odds_answer import show_odds
 
 
 def query(
@@ -52,7 +52,7 @@ def tables(
 ) -> None:
     """List tables and their columns, with their meaning."""
     found = api.tables(name, results=results)
-    print_json([asdict(table) for table in found]) if json else reports.show_tables(found)
+    print_json([asdict(table) for table in found]) if json else answers.show_tables(found)
 
 
 def report(
@@ -92,7 +92,7 @@ def advise(
     from pipeline.store.folder import Store
 
     advice = advise(name, Store(results), position, overrides_of(settings))
-    print_json(asdict(advice)) if json else reports.show_advice(advice)
+    print_json(asdict(advice)) if json else answers.show_advice(advice)
 
 
 def evaluate(
@@ -122,7 +122,7 @@ def evaluate(
     if json:
         print_json({metric: figure.as_json() for metric, figure in figures.items()})
     else:
-        reports.show_figures(figures.values())
+        answers.show_figures(figures.values())
 
 
 def odds(

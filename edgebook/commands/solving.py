@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from edgebook import api
 from edgebook.commands.options import (
-    CONFIG,
+    BUNDLED,
     RUN,
     Configs,
     Fresh,
@@ -20,7 +20,7 @@ from edgebook.commands.options import (
     overrides_of,
     print_json,
 )
-from edgebook.terminal import reports
+from edgebook.terminal import answers
 from edgebook.terminal.text import print_columns
 from pipeline.errors import EdgebookError, InputError
 
@@ -75,10 +75,10 @@ def plan(
             for point in one if isinstance(one, list) else [one]:
                 print_json(asdict(point))
         else:
-            reports.show_sweep_plan(one) if isinstance(one, list) else reports.show_plan(one)
+            answers.show_sweep_plan(one) if isinstance(one, list) else answers.show_plan(one)
 
 
-def configs(name: Annotated[str | None, CONFIG] = None, /) -> None:
+def configs(name: Annotated[str | None, BUNDLED] = None, /) -> None:
     """List the bundled configs; or print one, or the `nightly` list, to start from."""
     from pipeline.config.bundled import NIGHTLY_LIST, bundled_config
 
@@ -99,7 +99,7 @@ def status(
     if json:
         print_json([asdict(state) for state in states])
     elif states:
-        reports.show_status(states)
+        answers.show_status(states)
     else:
         print("No runs yet. `edgebook configs` lists some to try.", file=sys.stderr)
 
@@ -153,10 +153,10 @@ def _launch(families: list[list["Run"]], json: bool) -> int:
                 continue
             print("\n" * bool(n), end="")
             if sweep:
-                reports.show_sweep(sweep.name, ended)
+                answers.show_sweep(sweep.name, ended)
             else:
                 from pipeline.report.compose import glance
 
                 chart = glance(runs[0].store, runs[0].manifest) if ended[0].tables else None
-                reports.show_run(ended[0], chart)
+                answers.show_run(ended[0], chart)
     return exit_status

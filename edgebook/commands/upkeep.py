@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 from edgebook import api
 from edgebook.commands.options import (
     RUN,
+    SINGLE_RUN,
     Json,
     Profile,
     Results,
@@ -16,7 +17,7 @@ from edgebook.commands.options import (
     overrides_of,
     print_json,
 )
-from edgebook.terminal import upkeep_reports
+from edgebook.terminal import upkeep_answers
 
 if TYPE_CHECKING:
     from pipeline.config.cluster import Flags
@@ -43,13 +44,13 @@ def verify(
         Makes that choice repeatable.
     """
     verdicts = api.verify(name, results=results, recompute=recompute, seed=seed)
-    print_json(list(map(asdict, verdicts))) if json else upkeep_reports.show_verdicts(verdicts)
+    print_json(list(map(asdict, verdicts))) if json else upkeep_answers.show_verdicts(verdicts)
     return 0 if all(verdict.ok for verdict in verdicts) else 1
 
 
 def diff(
-    a: Annotated[str, RUN],
-    b: Annotated[str | None, RUN] = None,
+    a: Annotated[str, SINGLE_RUN],
+    b: Annotated[str | None, SINGLE_RUN] = None,
     /,
     *,
     limit: int = 20,
@@ -68,7 +69,7 @@ def diff(
         How many changed decisions of each table to list. Default: 20.
     """
     difference = api.diff(a, b, results=results, limit=limit)
-    print_json(asdict(difference)) if json else upkeep_reports.show_difference(difference)
+    print_json(asdict(difference)) if json else upkeep_answers.show_difference(difference)
 
 
 def gc(
@@ -84,7 +85,7 @@ def gc(
         Only say what would be removed.
     """
     removal = api.gc(results=results, keep=keep, dry_run=dry_run)
-    print_json(asdict(removal)) if json else upkeep_reports.show_removal(removal)
+    print_json(asdict(removal)) if json else upkeep_answers.show_removal(removal)
 
 
 def nightly(
@@ -118,7 +119,7 @@ def nightly(
     if json:
         print_json(night.model_dump(mode="json") | {"ok": night.ok})
     else:
-        upkeep_reports.show_night(night)
+        upkeep_answers.show_night(night)
     return 0 if night.ok else 1
 
 

@@ -7,6 +7,7 @@ from pipeline.config.section import Section, SectionError, validate
 from pipeline.errors import InputError, suggest
 from pipeline.figures import Advice
 from pipeline.loading import Config, load_config, restore_config
+from pipeline.notation.words import as_flag
 from pipeline.solving.in_memory import solve_in_memory
 from pipeline.solving.ledger import Ledger
 from pipeline.store.folder import Store
@@ -22,12 +23,12 @@ def advise(
     try:
         position = validate(config.game.position, options)
     except SectionError as error:
-        message = error.naming(_flag(error.path[0]) if error.path else "", "option")
+        message = error.naming(as_flag(error.path[0]) if error.path else "", "option")
         if error.unknown:
-            flag = _flag(error.path[0])
-            message = f"unknown option {flag!r}; {suggest(flag, map(_flag, fields))}"
+            flag = as_flag(error.path[0])
+            message = f"unknown option {flag!r}; {suggest(flag, map(as_flag, fields))}"
         if not options:
-            usage = (f"{_flag(key)} ({field.description})" for key, field in fields.items())
+            usage = (f"{as_flag(key)} ({field.description})" for key, field in fields.items())
             message = f"advise {config.name} takes {', '.join(usage)}"
         raise InputError(message) from None
 
@@ -41,10 +42,6 @@ def advise(
         return solve_in_memory(config.game, instead)
 
     return config.game.advise(config.spec, position, solved)
-
-
-def _flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
 
 
 def rules_of(name: str | Path, store: Store, overrides: Mapping[str, object]) -> Config:

@@ -12,6 +12,7 @@ from pipeline.asking.advice import rules_of
 from pipeline.config.document import read_text
 from pipeline.errors import InputError, one_line
 from pipeline.figures import Figure
+from pipeline.notation.paths import typed_path
 from pipeline.notation.words import plain_word
 from pipeline.store.folder import Store
 
@@ -42,9 +43,9 @@ def _as_text(table: Source) -> pl.DataFrame:
     elif Path(table).suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{table} is a workbook; save the strategy's sheet as CSV")
     elif Path(table).suffix.lower() != ".parquet":
-        return _read_csv(Path(table))
+        return _read_csv(typed_path(table))
     else:
-        label, rows = str(table), _read_parquet(Path(table))
+        label, rows = str(table), _read_parquet(typed_path(table))
     place = pl.format("{}, row {}", pl.lit(label), pl.int_range(1, pl.len() + 1))
     _require_distinct(label, list(map(plain_word, rows.columns)))
     plain = (name for name, kind in rows.schema.items() if not kind.is_nested())
@@ -63,14 +64,19 @@ def _read_parquet(path: Path) -> pl.DataFrame:
         rows = pl.scan_parquet(path.absolute(), glob=False).head(MAX_ROWS + 1).collect()
     except (OSError, pl.exceptions.PolarsError) as error:
         raise InputError(f"cannot read {path}: {one_line(error)}") from error
-    if len(rows) > MAX_ROWS:
-        raise InputError(f"{path} is past the limit of {MAX_ROWS:,} rows")
+    _require_few_rows(path, len(rows))
     return rows
+
+
+def _require_few_rows(path: Path, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"{path} is past the limit of {MAX_ROWS:,} rows")
 
 
 def _read_csv(path: Path) -> pl.DataFrame:
     """The header is the first line with `hand`. Titles, blank lines and spaces are ignored."""
     text = read_text(path, str(path), MAX_BYTES)
+    _require_few_rows(path, text.count("\n") - 1)
     header = next((line for line in text.split("\n", 50)[:50] if _names_a_hand(line)), None)
     if header is None:
         raise InputError(f"{path} has no header with the column 'hand'")

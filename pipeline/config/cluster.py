@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, model_val
 from pipeline.config.document import Document
 from pipeline.config.section import Section, SectionError, Whole, validate
 from pipeline.errors import InputError, suggest
+from pipeline.notation.paths import typed_path
 from pipeline.notation.words import plain_word
 
 MAX_LOCAL_WORKERS = 256
@@ -123,7 +124,7 @@ class Cluster(Section):
         if not self.tls:
             return self
         paths = {
-            key: str(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
+            key: str(file.absolute().parent / typed_path(path))
             for key, path in self.tls.model_dump(exclude_none=True).items()
         }
         return self.model_copy(update={"tls": Tls(**paths)})

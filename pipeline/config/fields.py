@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 from pipeline.config.section import Whole, as_list
 from pipeline.notation.amounts import parse_amount
 from pipeline.notation.cards import cards_text, parse_cards
-from pipeline.notation.dice import parse_run, sides_of, split_dice
+from pipeline.notation.dice import sides_of, split_dice
+from pipeline.notation.spans import parse_span
 
 _AS_TEXT = PlainSerializer(cards_text, return_type=str)
 
@@ -28,5 +29,5 @@ Die = Annotated[
 ]
 SeveralDice = BeforeValidator(lambda v: split_dice(v) if isinstance(v, str) else as_list(v))
 RunOrList = BeforeValidator(
-    lambda v: list(parse_run(v)) if isinstance(v, str) and ".." in v else as_list(v)
+    lambda v: list(parse_span(v)) if isinstance(v, str) and ".." in v else as_list(v)
 )

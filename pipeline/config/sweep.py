@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 from pipeline.config.section import KeyPath, SectionError
 from pipeline.errors import InputError
-from pipeline.notation.dice import RUN, parse_run
 from pipeline.notation.names import MAX_BYTES, sql_name
+from pipeline.notation.spans import SPAN, parse_span
 from pipeline.notation.words import plain_word
 
 MAX_POINTS = 500
@@ -90,10 +90,10 @@ def _leaves(table: Mapping[str, Any], path: KeyPath) -> Iterator[tuple[KeyPath, 
 
 
 def _as_values(listed: object) -> list[Any]:
-    if isinstance(listed, str) and re.fullmatch(RUN, listed):
-        return list(parse_run(listed))
+    if isinstance(listed, str) and re.fullmatch(SPAN, listed):
+        return list(parse_span(listed))
     if not isinstance(listed, list | tuple | range) or not listed:
-        raise InputError('should be a list of values, or a run such as "15..40"')
+        raise InputError('should be a list of values, or a span such as "15..40"')
     try:
         distinct = dict.fromkeys(json.dumps(value, allow_nan=False) for value in listed)
     except (TypeError, ValueError):

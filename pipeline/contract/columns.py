@@ -1,6 +1,7 @@
 """Helpers for a game's tables. They need polars, which `game` must not import."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
 
 import numpy as np
 import polars as pl
@@ -15,13 +16,19 @@ def table_of_rows(
     name: str,
     meaning: str,
     columns: Mapping[str, str],
-    rows: Iterable[Sequence[object]],
+    rows: Iterable[Iterable[object]],
     key: Collection[str],
     types: Sequence[type[pl.DataType]] = (),
+    decision: str | None = None,
 ) -> Table:
-    """`types` are needed if there may be no rows."""
+    """A `Fraction` fills two columns: its float, then its text. No rows at all needs `types`."""
     schema = list(zip(columns, types, strict=True)) if types else list(columns)
-    return Table(name, meaning, columns, pl.LazyFrame(list(rows), schema, orient="row"), key)
+    cells = [[form for cell in row for form in _forms(cell)] for row in rows]
+    return Table(name, meaning, columns, pl.LazyFrame(cells, schema, orient="row"), key, decision)
+
+
+def _forms(cell: object) -> tuple[object, ...]:
+    return (float(cell), str(cell)) if isinstance(cell, Fraction) else (cell,)
 
 
 def ratio_columns(value: str, exact: str, above: ArrayLike, below: ArrayLike) -> list[pl.Series]:

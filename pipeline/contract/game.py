@@ -1,7 +1,7 @@
 """The contract between a game and the pipeline.
 
 A game says what its shards are, how to solve one, and how to make and check its tables. Methods
-import numba or polars only when called: a worker never needs polars, nor `plan` the compiler.
+import numba or polars only when called: most workers need no polars, nor `plan` the compiler.
 """
 
 from __future__ import annotations

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _METHOD = "float64; rounding, summed over the diagonals"
 _DIAGONALS_A_SHARD = 50
+_MAX_TARGET_WITHOUT_A_RUN = 200
 _COLUMNS = {
     "score": "that of the player who is to throw",
     "opponent": "the opponent's",
@@ -119,7 +120,8 @@ class Hog(Game[Spec, Position]):
         score, opponent = position.score, position.opponent
         if max(score, opponent) >= spec.rules.target:
             raise InputError(f"the game to {spec.rules.target} is already won")
-        chances, win, error = _solved_so_far(spec.rules, solved(spec))
+        shards = solved(spec if spec.rules.target <= _MAX_TARGET_WITHOUT_A_RUN else None)
+        chances, win, error = _solved_so_far(spec.rules, shards)
         values = after_scoring(chances, win, score, opponent) + chances[:, 0] * (
             1 - win[opponent, score]
         )

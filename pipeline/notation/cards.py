@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pipeline.errors import InputError
 
+STREETS = ("preflop", "flop", "turn", "river")
 RANK_LETTERS = "23456789TJQKA"
 SUIT_LETTERS = "shdc"
 RANK_WORDS = "deuce three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -65,3 +66,8 @@ def require_left(unseen: int, wanted: int) -> None:
         raise InputError(
             f"too many cards are seen: {wanted} must be drawn, and --seen leaves {unseen}"
         )
+
+
+def require_board(board: Sequence[int]) -> None:
+    if len(board) not in (0, 3, 4, 5):
+        raise InputError(f"--board needs 3, 4 or 5 cards, not {len(board)}")

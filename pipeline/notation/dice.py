@@ -1,22 +1,6 @@
-"""Dice and runs of whole numbers: `"2d6, d8"`, `"12..40"`, `"10..40..5"`."""
+"""Dice: `"d6"`, `"2d6, d8"`."""
 
 import re
-
-from pipeline.errors import InputError
-
-MAX_RUN = 1_000
-
-RUN = r"\s*(\d{1,9})\s*\.\.\s*(\d{1,9})\s*(?:\.\.\s*(\d{1,9})\s*)?"
-
-
-def parse_run(text: str) -> range:
-    parts = re.fullmatch(RUN, text)
-    if not parts or not (step := int(parts[3] or 1)) or int(parts[1]) > int(parts[2]):
-        raise InputError(f"{text!r:.40} is not an ascending run such as 12..40 or 10..40..5")
-    run = range(int(parts[1]), int(parts[2]) + 1, step)
-    if len(run) > MAX_RUN:
-        raise InputError(f"{text!r} has more than {MAX_RUN:,} numbers")
-    return run
 
 
 def sides_of(die: str) -> str:

@@ -28,6 +28,23 @@ def parse_range(typed: object, hole: int = 2) -> dict[Hand, float]:
     return weights
 
 
+def class_name(hand: Hand) -> str:
+    """`AKs`, `TT` or `K`, from cards with the highest first."""
+    ranks = "".join(RANK_LETTERS[card // SUITS] for card in hand)
+    if len(set(ranks)) == 1:
+        return ranks
+    return ranks + ("s" if hand[0] % SUITS == hand[1] % SUITS else "o")
+
+
+def parse_class(typed: str) -> str:
+    """One of the 169 starting hands, in its usual spelling."""
+    parts = re.fullmatch(_CLASS, typed.strip().upper().replace("10", "T"))
+    if not parts or (parts[1] == parts[2]) == bool(parts[3]):
+        raise InputError(f"{typed!r:.20} is not a starting hand such as AKs, 72o or TT")
+    ranks = sorted(parts.groups()[:2], key=RANK_LETTERS.index, reverse=True)
+    return "".join(ranks) + parts[3].lower()
+
+
 def _weight(text: str, item: str) -> float:
     if number := re.fullmatch(r"(\d{1,9}\.?\d{0,9}|\.\d{1,9})(%?)", text, re.ASCII):
         weight = float(number[1]) / (100 if number[2] else 1)

@@ -13,6 +13,10 @@ def as_words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def as_flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
 def as_heading(name: str) -> str:
     words = as_words(name).replace("std dev", "standard deviation")
     return words[:1].upper() + words[1:]

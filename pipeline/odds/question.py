@@ -9,7 +9,8 @@ from typing import TypeVar
 from kernels.deck import CARDS
 from pipeline.errors import InputError
 from pipeline.notation.amounts import parse_amount
-from pipeline.notation.cards import parse_cards, require_distinct, require_held
+from pipeline.notation.cards import parse_cards, require_board, require_distinct, require_held
+from pipeline.notation.words import as_flag
 
 DRAW_HAND, HOLE_CARDS, BOARD = 5, 2, 5
 MAX_CHIPS = 10**15
@@ -60,7 +61,7 @@ def read_question(hand: object, options: Mapping[str, object]) -> Question:
         try:
             return parse(given.get(key, default))
         except InputError as error:
-            raise InputError(f"{_flag(key)}: {error}") from None
+            raise InputError(f"{as_flag(key)}: {error}") from None
 
     if str(given.get("hold", "")).strip().lower() in ("none", "nothing"):
         given["hold"] = ""
@@ -69,7 +70,7 @@ def read_question(hand: object, options: Mapping[str, object]) -> Question:
         raise InputError(f"a hand has 5 cards for draw or 2 for hold'em, not {len(own)}")
     game, misplaced = ("hold'em", _FOR_HOLDEM) if len(own) == DRAW_HAND else ("draw", _FOR_DRAW)
     for key in (key for key in misplaced if key in given):
-        raise InputError(f"{_flag(key)} is for a {game} hand, and this has {len(own)} cards")
+        raise InputError(f"{as_flag(key)} is for a {game} hand, and this has {len(own)} cards")
 
     hold, board, against, seen, dealer = (
         read(key, parse_cards, "") for key in ("hold", "board", "against", "seen", "dealer")
@@ -83,8 +84,7 @@ def read_question(hand: object, options: Mapping[str, object]) -> Question:
         "--seen": seen,
     }
     require_distinct(cards | ({} if "own_deck" in given else {"--dealer": dealer}))
-    if len(board) not in (0, 3, 4, 5):
-        raise InputError(f"--board needs 3, 4 or 5 cards, not {len(board)}")
+    require_board(board)
     if "against" in given and len(against) != HOLE_CARDS:
         raise InputError(f"--against needs 2 cards, not {len(against)}")
     if len(dealer) > DRAW_HAND:
@@ -93,7 +93,7 @@ def read_question(hand: object, options: Mapping[str, object]) -> Question:
     stakes = None
     if {"pot", "price", "paid", "price_to_pot"} & set(given):
         for key in (key for key in ("pot", "price", "paid") if key not in given):
-            raise InputError(f"{_flag(key)} is missing; give --pot, --price and --paid together")
+            raise InputError(f"{as_flag(key)} is missing; give --pot, --price and --paid together")
         pot, price, paid = (read(key, _chips, 0) for key in ("pot", "price", "paid"))
         if paid > pot:
             raise InputError("--paid is more than --pot, which includes your own chips")
@@ -110,7 +110,3 @@ def _chips(typed: object) -> Fraction:
         if not re.fullmatch(r"[-+]?[\d./]+", typed):
             raise InputError(f"should be a number of chips, not {typed!r:.40}")
     return parse_amount(typed, MAX_CHIPS)
-
-
-def _flag(key: str) -> str:
-    return "--" + key.replace("_", "-")

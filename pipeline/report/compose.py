@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from pipeline.config.toml_text import toml_lines
 from pipeline.contract.outline import Chapter, Exhibit, Listing, Outline, Published
-from pipeline.errors import CheckError, InputError
+from pipeline.errors import InputError
 from pipeline.loading import restore_config
 from pipeline.notation.names import as_typed_in_sql
 from pipeline.notation.words import plural
@@ -52,9 +52,7 @@ def _outline(run: Manifest) -> Outline:
 def compose(store: Store, subject: Subject) -> Report:
     schema, outline, first = subject.schema, subject.outline, subject.runs[0]
     for run in subject.runs:
-        for table in store.damaged_tables(run):
-            path = store.table_path(run, table)
-            raise CheckError(f"{path} is damaged or missing; run its config again to rebuild it")
+        store.require_whole_tables(run)
     try:
         with database_of(store) as database:
             queries = (one.sql for chapter in outline.chapters for one in chapter.exhibits)

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from pipeline.errors import EdgebookError, InputError, one_line
+from pipeline.notation.paths import typed_path
 from pipeline.report.compose import Subject, compose, subject_named
 from pipeline.report.content import Report
 from pipeline.report.index import index_report
@@ -30,7 +31,7 @@ def write_report(store: Store, name: str | None, out: str | Path | None) -> Plac
         subject = subject_named(store, name)
         report, usual = compose(store, subject), _page_of(store, subject)
     # Through a link, so that the file behind it is replaced, and not the link.
-    target = usual if out is None else DiskPlace.at(os.path.realpath(os.path.expanduser(out)))  # noqa: PTH111
+    target = usual if out is None else DiskPlace.at(os.path.realpath(typed_path(out)))
     _save(report, target, None if out or name is None else store.root / _FOLDER)
     return target
 

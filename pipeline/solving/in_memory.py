@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from pipeline.store.disk import DiskPlace
 from pipeline.store.reader import ShardReader
 
 if TYPE_CHECKING:
+    import polars as pl
     import pyarrow as pa
 
 
@@ -25,6 +26,11 @@ class _InMemory(ShardReader):
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         return self.tables[name] if columns is None else self.tables[name].select(columns)
+
+    def scan(self, names: Iterable[str]) -> pl.LazyFrame:
+        import polars as pl
+
+        return pl.concat(pl.DataFrame(self.tables[name]) for name in names).lazy()
 
 
 def solve_stage(game: Game[Any, Any], stage: Stage, solved: ShardReader) -> dict[str, pa.Table]:

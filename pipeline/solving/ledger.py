@@ -15,7 +15,7 @@ from pipeline.loading import Config
 from pipeline.store.folder import Store
 from pipeline.store.manifest import Manifest, ShardRecord, ShardStatus
 from pipeline.store.reader import ShardReader
-from pipeline.store.shards import Candidate, describe, files_by_key, is_whole
+from pipeline.store.shards import Candidate, file_record, files_by_key, is_whole
 
 KEY_DIGITS = 32
 
@@ -188,7 +188,7 @@ class Ledger:
             if (file.run_id == self._run_id or not self._fresh) and is_whole(self.folder, file):
                 known = stored is not None and stored.file == file.file
                 record.status = "reused"
-                record.stored = stored if known else describe(self.folder, file)
+                record.stored = stored if known else file_record(self.folder, file)
                 return Entry(shard, record)
         if files:
             return Entry(shard, record, "--fresh" if self._fresh else "file damaged")

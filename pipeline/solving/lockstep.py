@@ -101,12 +101,3 @@ def lead(
     files = save()
     with meter.running():
         return [*(files[job.shard.name] for job in members), write_rows(leader, rows, meter)]
-
-
-def perform_together(jobs: Sequence[Job], room: int | None = None) -> list[ShardFile]:
-    """A whole lockstep stage in this process."""
-    host = Host(jobs[:-1], len(jobs) if room is None else room)
-    try:
-        return lead(jobs, host.step, host.save)
-    finally:
-        host.close()

@@ -22,7 +22,7 @@ from pipeline.store.folder import ABANDONED, MANIFEST, Store
 from pipeline.store.leases import wait_for_collectors
 from pipeline.store.manifest import Manifest, Owner, RunStatus, ShardFile
 from pipeline.store.place import Place
-from pipeline.store.sweeps import latest_point, point_of, sweep_named
+from pipeline.store.sweeps import begun_points, latest_point, point_of, sweep_named
 
 log = logging.getLogger("edgebook")
 
@@ -68,7 +68,7 @@ class Run:
         """A name's latest run, or that of each point of a sweep, from the stored config."""
         newest = latest_point(store, name)
         if newest and newest.sweep:
-            configs = restore_sweep(newest.config, newest.sweep)
+            configs = restore_sweep(newest.sweep, begun_points(store, newest.sweep))
         else:
             newest = store.latest(name)
             configs = [restore_config(newest.config | {"name": newest.name}, sweep=newest.sweep)]

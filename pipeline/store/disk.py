@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
+from pipeline.notation.paths import typed_path
 from pipeline.store.files import replacing
 from pipeline.store.place import FileInfo, Place
 
@@ -24,7 +25,7 @@ class DiskPlace(Place):
 
     @classmethod
     def at(cls, location: str) -> Self:
-        return cls(Path(os.path.abspath(os.path.expanduser(location))))  # noqa: PTH100, PTH111
+        return cls(Path(os.path.abspath(typed_path(location))))  # noqa: PTH100
 
     def __truediv__(self, part: str) -> Self:
         return type(self)(self.path / part)

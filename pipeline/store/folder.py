@@ -16,7 +16,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.errors import EdgebookError, InputError, suggest
+from pipeline.errors import CheckError, EdgebookError, InputError, suggest
 from pipeline.notation.names import same_name
 from pipeline.store.manifest import FORMAT_VERSION, Manifest
 from pipeline.store.place import Place, place_at
@@ -54,6 +54,11 @@ class Store:
 
     def damaged_tables(self, run: Manifest) -> list[str]:
         return [t.name for t in run.tables if self.table_path(run, t.name).checksum() != t.checksum]
+
+    def require_whole_tables(self, run: Manifest) -> None:
+        for table in self.damaged_tables(run):
+            path = self.table_path(run, table)
+            raise CheckError(f"{path} is damaged or missing; run its config again to rebuild it")
 
     def damaged_manifests(self, name: str) -> dict[str, str]:
         """What is wrong, by run id."""

@@ -44,7 +44,7 @@ def is_whole(folder: Place, shard: Candidate | ShardFile) -> bool:
     return (folder / shard.file).checksum() == shard.checksum
 
 
-def describe(folder: Place, candidate: Candidate) -> ShardFile:
+def file_record(folder: Place, candidate: Candidate) -> ShardFile:
     import pyarrow.parquet as pq
 
     with (folder / candidate.file).open() as file:

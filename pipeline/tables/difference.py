@@ -51,8 +51,7 @@ class Difference:
 def compare_runs(store: Store, a: Manifest, b: Manifest, examples: int = 0) -> Difference:
     """`examples` is how many changed decisions of each table to list."""
     for run in (a, b):
-        for table in store.damaged_tables(run):
-            raise CheckError(f"{store.table_path(run, table)} is damaged or missing")
+        store.require_whole_tables(run)
     first, second = ({figure.metric: figure for figure in run.summary} for run in (a, b))
     figures = [
         FigurePair(m, first.get(m), second.get(m), _agree(first.get(m), second.get(m)))

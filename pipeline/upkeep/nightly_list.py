@@ -1,6 +1,5 @@
 """What the nightly recomputes, when, and how much it keeps."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,6 +16,7 @@ from pipeline.config.document import Document
 from pipeline.config.section import OneOrMore, Section, SectionError, Whole, validate
 from pipeline.errors import InputError
 from pipeline.loading import Config, is_file_name, load_configs
+from pipeline.notation.paths import typed_path
 
 
 def _cron(text: str) -> str:
@@ -53,7 +53,7 @@ class NightlyList:
     flags: Flags
 
     def load(self, config: str) -> list[Config]:
-        beside = self.folder / os.path.expanduser(config)  # noqa: PTH111
+        beside = self.folder / typed_path(config)
         configs = load_configs(beside if is_file_name(config) else config)
         if cluster := self.settings.cluster:
             configs = [one.with_cluster(cluster.beside(self.path)) for one in configs]
@@ -63,7 +63,7 @@ class NightlyList:
 def read_list(
     file: str | Path | None, overrides: Mapping[str, object], flags: Flags
 ) -> NightlyList:
-    path = Path(os.path.expanduser(file)) if file else NIGHTLY_LIST  # noqa: PTH111
+    path = typed_path(file) if file else NIGHTLY_LIST
     hint = "nightly takes a list of configs, such as `edgebook configs nightly` prints"
     if not is_file_name(str(path)) and not path.exists():
         raise InputError(f"there is no file {str(file)!r}; {hint}")

@@ -78,6 +78,7 @@ def refusals():
         (run("limit-holdem", "solve.iterations=20001"), "20,000"),
         (run("limit-turn", "cluster.memory_limit=10MB"), "10.0 MB"),
         (["evaluate", "kuhn", "huge.csv"], "500 MB"),
+        (["evaluate", "kuhn", "long.csv"], "6,000,000 rows"),
         (["evaluate", "limit-holdem-full", "small.csv"], "250,000,000"),
         (["query", "FROM range(1000000000000)", "--out", "all.xlsx"], "1,048,575"),
     ]
@@ -88,6 +89,7 @@ def test_each_refusal_is_quick_and_small():
     for name in ("huge.toml", "huge.csv"):
         with Path(name).open("wb") as file:
             file.truncate(10**10)  # sparse
+    Path("long.csv").write_text("hand,call\n" + "K,1\n" * 6_000_001)
     Path("small.csv").write_text("history,hand,fold,call,raise")
     exit_status, out, err = command(
         program=["-m", __name__], POLARS_MAX_THREADS="2", OPENBLAS_NUM_THREADS="1"

@@ -9,6 +9,7 @@ import pytest
 from jsonschema import Draft7Validator
 
 import edgebook
+from pipeline.solving.run import Run
 from tests.helpers import ROOT, command, solve_here, toy_config
 
 SCHEMA = json.loads((ROOT / "docs" / "edgebook.schema.json").read_text())
@@ -46,10 +47,13 @@ def test_the_schema_tells_right_from_wrong(text, valid):
         ("run hog --fr", {"--fresh"}),
         ("run limit-holdem", {"limit-holdem", "limit-holdem-full"}),
         ("report t", {"toy"}),
+        ("resume un", {"unfinished"}),
+        ("configs ni", {"nightly"}),
     ],
 )
 def test_completion_in_bash(cli, store, words, offered):
     solve_here(toy_config(), store)
+    Run(toy_config(name="unfinished"), store).begin()
     script = cli("completion", "bash")[1] + (
         f"\nCOMP_LINE='edgebook {words}'; COMP_POINT=${{#COMP_LINE}}; COMP_WORDS=($COMP_LINE)\n"
         'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _edgebook; echo "${COMPREPLY[@]}"'

@@ -11,7 +11,7 @@ import pytest
 
 import edgebook
 from pipeline.store.folder import Store
-from pipeline.store.shards import describe, files_by_key
+from pipeline.store.shards import file_record, files_by_key
 from tests import clusters, s3
 from tests.helpers import contents, solve_here, start_command, wait_until
 
@@ -79,7 +79,7 @@ def test_a_run_across_hosts_survives_a_worker_being_cut_off(monkeypatch, tmp_pat
 
         def b_has_solved_a_shard():
             files = (file for (file, *_) in files_by_key(folder).values())
-            return any(describe(folder, file).worker.startswith("b:") for file in files)
+            return any(file_record(folder, file).worker.startswith("b:") for file in files)
 
         wait_until(b_has_solved_a_shard, every_s=0.2)
         ip(f"link set {PREFIX}b down")

@@ -12,6 +12,7 @@ from pipeline.loading import load_configs
 from pipeline.solving.progress import Observer
 from pipeline.solving.run import Run
 from tests.helpers import solve_here, toy_config
+from tests.samples import gamedef
 
 SWEEP = "game = 'toy'\n[sweep]\nside = '2..3'\nstart = [1, 10]\n"
 
@@ -61,6 +62,20 @@ def test_a_failed_point_stops_no_other_and_resume_finishes_it(runtime, store, tm
     launch(runs, runtime, Observer())
     assert [run.checked_result().shards["solved"] for run in runs] == [0, 0, 1, 1]
     assert len(answers()) == 4
+
+
+def test_resuming_needs_none_of_the_files_that_were_swept(store):
+    files = [Path(f"{ranks}.game") for ranks in (3, 4)]
+    for file in files:
+        file.write_text(gamedef("kuhn", numRanks=file.stem))
+    configs = load_configs("kuhn", {"sweep.rules.gamedef": list(map(str, files))})
+    for run in (Run(config, store) for config in configs):
+        run.begin()
+        run.abandon(KeyboardInterrupt())
+    for file in files:
+        file.unlink()
+    resumed = [run.config.resolved() for run in Run.resuming("kuhn", store, Flags())]
+    assert resumed == [config.resolved() for config in configs]
 
 
 def test_points_solve_a_shard_that_they_share_once(runtime, store):

@@ -1,10 +1,12 @@
 """What the tables of all three modes have in common."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 import polars as pl
 
+from pipeline.contract.columns import table_of_rows
 from pipeline.contract.game import Table
 
 EXACT = "the same, as a fraction; null if the game is solved in floats"
@@ -12,7 +14,7 @@ OPENING = {"opening": "the two dice thrown first"}
 POSITION = {"score": "the player's total", "dice": "the dice that the player has left"}
 MOVE = {"move": "hold, or the die to throw"}
 
-_TYPES = dict.fromkeys(["score"], pl.Int32()) | dict.fromkeys(["reached"], pl.Boolean())
+_TYPES: dict[str, type[pl.DataType]] = {"score": pl.Int32, "reached": pl.Boolean}
 
 
 def exact_name(column: str) -> str:
@@ -37,17 +39,18 @@ def small_table(
     exact: bool = True,
     decision: str | None = None,
 ) -> Table:
-    """Each row has its labels, then fractions, which become floats with their text beside them."""
-    data: list[list[object]] = []
-    for row in rows:
-        data.append([*row[: len(labels)]])
-        for number in (Fraction(n) for n in row[len(labels) :]):  # type: ignore[call-overload]
-            data[-1] += [float(number), str(number) if exact else None]
-    schema: dict[str, pl.DataType] = {label: _TYPES.get(label, pl.String()) for label in labels}
-    schema |= {c: pl.Float64() if c in numbers else pl.String() for c in with_exact(numbers)}
-    frame = pl.LazyFrame(data, schema, orient="row")
+    """Each row has its labels, then its numbers."""
+
+    def cells(row: Sequence[Any]) -> Iterator[object]:
+        yield from row[: len(labels)]
+        for number in row[len(labels) :]:
+            yield from [Fraction(number)] if exact else [float(number), None]
+
+    types = [_TYPES.get(label, pl.String) for label in labels]
+    types += [pl.Float64, pl.String] * len(numbers)
     key = [label for label in labels if label not in ("reached", decision)]
-    return Table(name, meaning, {**labels, **with_exact(numbers)}, frame, key, decision)
+    columns = {**labels, **with_exact(numbers)}
+    return table_of_rows(name, meaning, columns, map(cells, rows), key, types, decision)
 
 
 def win_draw_lose(value: Fraction, draw: Fraction) -> tuple[Fraction, Fraction, Fraction]:

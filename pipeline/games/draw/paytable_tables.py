@@ -86,10 +86,8 @@ def _outcomes(payouts: Mapping[str, Fraction], counts: Mapping[str, int]) -> Tab
     rows = []
     for line, paid in sorted(payouts.items(), key=lambda payout: payout[1])[::-1]:
         chance = Fraction(counts[line], sum(counts.values()))
-        figures = float(chance), str(chance), float(1 / chance) if chance else None
-        rows.append(
-            (line, float(paid), counts[line], *figures, float(paid * chance), str(paid * chance))
-        )
+        one_in = float(1 / chance) if chance else None
+        rows.append((line, float(paid), counts[line], chance, one_in, paid * chance))
     return table_of_rows("outcomes", "how often each hand comes", columns, rows, ["line"])
 
 

@@ -9,10 +9,9 @@ from kernels.holdem.play import IMPOSSIBLE, Play
 from kernels.holdem.stakes import FOLD, Action, is_open, totals
 from pipeline.errors import InputError
 from pipeline.figures import Advice, Move
-from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.spec import Position, Spec
 from pipeline.notation.amounts import amount_text
-from pipeline.notation.cards import cards_text, require_distinct
+from pipeline.notation.cards import STREETS, cards_text, require_distinct
 
 
 def advise(spec: Spec, position: Position) -> Advice:

@@ -12,10 +12,10 @@ from pipeline.games.holdem import plan
 from pipeline.games.holdem.classes import hands
 from pipeline.games.holdem.outcomes import bands_table, count_outcomes, outcomes_table
 from pipeline.games.holdem.preflop import START_COLUMNS, Preflop, flat
-from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.side_tables import side_bet_results
 from pipeline.games.holdem.spec import Spec
 from pipeline.games.holdem.summary import exposure_figures, outcome_figures, simulation_figures
+from pipeline.notation.cards import STREETS
 from pipeline.notation.categories import CATEGORY_NAMES
 from pipeline.store.reader import ShardReader
 
@@ -88,7 +88,7 @@ def _strategies_table(spec: Spec, solved: ShardReader, preflop: Preflop, best: F
     for name in spec.strategies:
         shards = solved.scan(shard.name for shard in plan.hand_shards(spec, name)).collect()
         edge = preflop.house_edge(flat(shards, "values"))
-        rows.append((name, float(edge), str(edge), float(edge - best), str(edge - best)))
+        rows.append((name, edge, edge - best))
     return table_of_rows(
         "strategies", "the exact cost of each simple strategy", columns, rows, ["strategy"]
     )

@@ -11,8 +11,8 @@ from pipeline.contract.checks import require
 from pipeline.contract.game import Tables
 from pipeline.figures import Figure
 from pipeline.games.holdem.plan import strategy_streets
-from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.spec import Spec
+from pipeline.notation.cards import STREETS
 
 
 def check(spec: Spec, summary: Mapping[str, Figure], tables: Tables) -> None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.deck import CARDS, RANKS, SUITS, distinct_deals, suit_roles
-from pipeline.notation.cards import RANK_LETTERS, cards_text
+from kernels.deck import CARDS, SUITS, distinct_deals, suit_roles
+from pipeline.notation.cards import cards_text
+from pipeline.notation.ranges import class_name
 
 
 class Hand(NamedTuple):
@@ -30,14 +31,12 @@ class Start(NamedTuple):
 @cache
 def hands() -> dict[str, Hand]:
     """The 169, from AA down to 22."""
-    found = {}
-    for high in reversed(range(RANKS)):
-        found[2 * RANK_LETTERS[high]] = Hand((SUITS * high, SUITS * high + 1), 6)
-        for low in reversed(range(high)):
-            ranks = RANK_LETTERS[high] + RANK_LETTERS[low]
-            found[ranks + "s"] = Hand((SUITS * high, SUITS * low), 4)
-            found[ranks + "o"] = Hand((SUITS * high, SUITS * low + 1), 12)
-    return found
+    found = []
+    for high in reversed(range(0, CARDS, SUITS)):
+        found.append(Hand((high, high + 1), 6))
+        for low in reversed(range(0, high, SUITS)):
+            found += [Hand((high, low), 4), Hand((high, low + 1), 12)]
+    return {class_name(hand.cards): hand for hand in found}
 
 
 @cache

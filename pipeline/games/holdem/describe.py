@@ -44,8 +44,7 @@ def describe(spec: Spec, run: Published) -> Outline:
         chapters.append(_absent("Simulation", "a seeded simulation", "simulation.deals=1000000"))
     chapters.append(Chapter("Outcomes", [_outcomes(spec, run.schema)]))
     headline = ["house_edge", "element_of_risk", "average_wager", "std_dev"]
-    glance = charts[0] if charts else None
-    return Outline(_answer(spec, run), headline, list(rules_in_words(spec)), chapters, glance)
+    return Outline(_answer(spec, run), headline, list(rules_in_words(spec)), chapters, charts[0])
 
 
 def _answer(spec: Spec, run: Published) -> str:

@@ -9,10 +9,10 @@ from kernels.holdem.stakes import Stakes, totals
 from pipeline.contract.game import WORKER_BYTES, Plan, Shard, Stage
 from pipeline.errors import InputError
 from pipeline.games.holdem.classes import Start, hands, starts
-from pipeline.games.holdem.rules import STREETS
 from pipeline.games.holdem.side_bets import CARDS_COUNTED
 from pipeline.games.holdem.spec import Spec
 from pipeline.games.holdem.strategies import Conditions
+from pipeline.notation.cards import STREETS
 
 _BYTES_A_TOTAL = 12_000_000  # if real turns are visited
 _BYTES_A_START = 100  # for each first action

@@ -10,10 +10,9 @@ from kernels.ranking import CATEGORY_SHIFT, least_pair
 from pipeline.config.fields import Amount
 from pipeline.config.section import OneOrMore, Section, SectionError, Word, known_keys
 from pipeline.errors import InputError, suggest
-from pipeline.notation.cards import RANK_LETTERS
+from pipeline.notation.cards import RANK_LETTERS, STREETS
 from pipeline.notation.categories import CATEGORY_NAMES, category_name
 
-STREETS = ("preflop", "flop", "turn", "river")
 MAX_BET_SIZES = 8
 
 _ANY_HAND = CATEGORY_NAMES[0]
@@ -74,9 +73,14 @@ class Decision(Section):
 
 
 class Wager(NullIsDefault):
-    pays: Paytable = Field(default_factory=lambda: {"high_card": Fraction(1)})
+    # Stored as null, so that setting one line means the same before and after a run.
+    pays: Paytable | None = None
     bad_beat: Paytable = Field(default_factory=dict)
     unqualified: Annotated[Literal["play", "push", "win"], Word] = "play"
+
+    @property
+    def odds(self) -> dict[str, Fraction]:
+        return {_ANY_HAND: Fraction(1)} if self.pays is None else self.pays
 
 
 class Rules(NullIsDefault):
@@ -107,6 +111,7 @@ class Rules(NullIsDefault):
             if decision.otherwise == "fold":
                 cause = f"is never reached: with single_bet, the {earlier} ends in a bet or a fold"
                 raise SectionError((later,), cause)
-        if self.play != Wager() and not any(self.decisions()):
+        even_money = self.play.odds == Wager().odds and not self.play.bad_beat
+        if not (even_money and self.play.unqualified == "play") and not any(self.decisions()):
             raise SectionError(("play",), "no street has a play bet")
         return self

@@ -40,8 +40,7 @@ def side_bet_results(spec: Spec, solved: ShardReader) -> Results:
         hit_rate = Fraction(sum(line.deals for line in lines if line.pays > 0), deals)
         meaning = "the side bet's house edge"
         figures.append(exact_figure(f"side_bet_{name}", -mean, "fraction of the bet", meaning))
-        numbers = (-mean, hit_rate, square - mean**2)
-        bets.append((name, *(form(number) for number in numbers for form in (float, str))))
+        bets.append((name, -mean, hit_rate, square - mean**2))
         every_line += [
             (name, one.name, float(one.pays), one.deals, one.deals / deals) for one in lines
         ]

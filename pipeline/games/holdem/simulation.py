@@ -19,9 +19,9 @@ from kernels.holdem.stakes import targets
 from kernels.ranking import CATEGORY_SHIFT, PAIR
 from pipeline.games.holdem.classes import hands
 from pipeline.games.holdem.plan import Simulate
-from pipeline.games.holdem.rules import STREETS, Rules, Wager
+from pipeline.games.holdem.rules import Rules, Wager
 from pipeline.games.holdem.stakes import stakes_of
-from pipeline.notation.cards import RANK_LETTERS
+from pipeline.notation.cards import RANK_LETTERS, STREETS
 from pipeline.notation.categories import CATEGORY_NAMES
 
 Cards = NDArray[np.uint8]  # [deal, card]
@@ -95,7 +95,7 @@ def _settle(
     def odds(wager: Wager) -> Fraction:
         rule = "play" if qualified else wager.unqualified
         if rule == "win" or (rule == "play" and result > 0):
-            return entry(wager.pays, 0)
+            return entry(wager.odds, 0)
         return entry(wager.bad_beat, -1) if rule == "play" and result < 0 else Fraction(0)
 
     return sum(map(odds, forced)) + played * odds(rules.play)

@@ -1,6 +1,5 @@
 """The keys of a hold'em config, and the options of `advise`."""
 
-import re
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -15,7 +14,8 @@ from pipeline.games.holdem.rules import NullIsDefault, Rules
 from pipeline.games.holdem.side_bets import SideBet
 from pipeline.games.holdem.stakes import stakes_of
 from pipeline.games.holdem.strategies import Conditions, Strategy
-from pipeline.notation.cards import RANK_LETTERS, require_distinct
+from pipeline.notation.cards import require_board, require_distinct
+from pipeline.notation.ranges import parse_class
 
 BOARD_CARDS = {"flop": FLOP, "turn": TURN, "river": RIVER}
 MAX_SIMULATED = 20_000_000
@@ -47,19 +47,10 @@ class Simulation(Section):
     seed: Annotated[Whole, Field(ge=0)] = 0
 
 
-def _hand_name(typed: str) -> str:
-    rank = f"([{RANK_LETTERS}])"
-    parts = re.fullmatch(f"{rank}{rank}([SO]?)", typed.strip().upper().replace("10", "T"))
-    if not parts or (parts[1] == parts[2]) == bool(parts[3]):
-        raise InputError(f"{typed!r:.20} is not a starting hand such as AKs, 72o or TT")
-    ranks = sorted(parts.groups()[:2], key=RANK_LETTERS.index, reverse=True)
-    return "".join(ranks) + parts[3].lower()
-
-
 class Output(Section):
     decisions: bool | None = None  # by default, if no card is seen
     strategy: LaterStreets = ()
-    hands: Annotated[tuple[Annotated[str, AfterValidator(_hand_name)], ...], OneOrMore] = ()
+    hands: Annotated[tuple[Annotated[str, AfterValidator(parse_class)], ...], OneOrMore] = ()
 
     @model_validator(mode="after")
     def _hands_need_strategy(self) -> Self:
@@ -116,8 +107,7 @@ class Position(Section):
     def _could_be_dealt(self) -> Self:
         if len(self.hand) != 2:
             raise InputError(f"--hand needs 2 cards, not {len(self.hand)}")
-        if len(self.board) not in (0, 3, 4, 5):
-            raise InputError(f"--board needs 3, 4 or 5 cards, not {len(self.board)}")
+        require_board(self.board)
         if len(self.dealer) > 2:
             raise InputError(f"--dealer takes 1 or 2 cards, not {len(self.dealer)}")
         if len(self.shown) > 1:

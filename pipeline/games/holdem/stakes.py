@@ -51,7 +51,7 @@ def stakes_of(rules: Rules, shown: int | None) -> Stakes:
 
 def _odds(wager: Wager) -> Odds:
     rows: Odds = []
-    for won, lost in zip(_upward(wager.pays, 0), _upward(wager.bad_beat, -1), strict=True):
+    for won, lost in zip(_upward(wager.odds, 0), _upward(wager.bad_beat, -1), strict=True):
         usual = (won, Fraction(0), lost)
         instead = {"play": usual, "push": (Fraction(0),) * 3, "win": (won,) * 3}
         rows.append(usual + instead[wager.unqualified])

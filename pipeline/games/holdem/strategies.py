@@ -12,7 +12,7 @@ from kernels.holdem.stakes import Stakes
 from pipeline.config.section import Section, SectionError
 from pipeline.errors import InputError, suggest
 from pipeline.games.holdem.classes import hands
-from pipeline.games.holdem.rules import STREETS
+from pipeline.notation.cards import STREETS
 from pipeline.notation.categories import CATEGORY_NAMES, category_name
 from pipeline.notation.words import plain_word
 

@@ -44,17 +44,17 @@ def outcome_figures(outcomes: pl.DataFrame, stakes: Stakes) -> list[Figure]:
     ]
 
 
-def exposure_figures(edge: Fraction, basic: Fraction, blind: Fraction) -> list[Figure]:
+def exposure_figures(edge: Fraction, basic: Fraction, unseen: Fraction) -> list[Figure]:
     """What seen cards are worth, and on which side of the flop."""
     figures = {
         "house_edge_basic_preflop": (
             basic,
             "the edge if seen cards are used only from the flop on",
         ),
-        "house_edge_unseen": (blind, "the edge if nothing is seen"),
-        "gain": (blind - edge, "what the seen cards are worth"),
+        "house_edge_unseen": (unseen, "the edge if nothing is seen"),
+        "gain": (unseen - edge, "what the seen cards are worth"),
         "gain_preflop": (basic - edge, "the part of the gain from changing the first decision"),
-        "gain_postflop": (blind - basic, "the part of the gain from the later decisions"),
+        "gain_postflop": (unseen - basic, "the part of the gain from the later decisions"),
     }
     return [exact_figure(name, value, OF_ANTE, text) for name, (value, text) in figures.items()]
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import pairwise
 
-from pipeline.games.holdem.rules import STREETS, Decision, Rules, Wager
+from pipeline.games.holdem.rules import Decision, Rules, Wager
 from pipeline.games.holdem.side_bets import SideBet
 from pipeline.games.holdem.spec import Seen, Spec
 from pipeline.notation.amounts import amount_text
-from pipeline.notation.cards import RANK_LETTERS, RANK_PLURALS
+from pipeline.notation.cards import RANK_LETTERS, RANK_PLURALS, STREETS
 from pipeline.notation.categories import CATEGORY_NAMES
 from pipeline.notation.words import as_code, as_words, listed
 
@@ -78,8 +78,8 @@ def _wagers(rules: Rules) -> dict[str, Wager]:
 
 
 def _settlement(name: str, wager: Wager) -> str:
-    text = f"{name} pays {_paytable(wager.pays)}" if wager.pays else f"{name} pushes on a win"
-    if wager.pays and CATEGORY_NAMES[0] not in wager.pays:
+    text = f"{name} pays {_paytable(wager.odds)}" if wager.odds else f"{name} pushes on a win"
+    if wager.odds and CATEGORY_NAMES[0] not in wager.odds:
         text += "; a win with less pushes"
     if wager.bad_beat:
         text += f". On a loss it pays {_paytable(wager.bad_beat)}"

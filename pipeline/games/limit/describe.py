@@ -15,8 +15,8 @@ from pipeline.contract.outline import (
     Plot,
     Published,
 )
-from pipeline.games.limit.spec import STREETS, Spec
-from pipeline.notation.cards import RANK_LETTERS, cards_text
+from pipeline.games.limit.spec import Spec
+from pipeline.notation.cards import RANK_LETTERS, STREETS, cards_text
 from pipeline.notation.numbers import figure_words
 from pipeline.notation.words import as_code, listed, plural
 

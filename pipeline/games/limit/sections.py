@@ -19,6 +19,7 @@ from pipeline.config.fields import Cards
 from pipeline.config.section import Number, Section, SectionError, Whole, Word
 from pipeline.errors import InputError
 from pipeline.games.limit.acpc import MAX_CHIPS, Gamedef, parse_gamedef
+from pipeline.notation.paths import typed_path
 
 MAX_ITERATIONS = 1_000_000
 _FEWEST_FLOPS = 8  # for an interval
@@ -42,7 +43,7 @@ def _gamedef(typed: object, info: ValidationInfo) -> Gamedef:
         raise InputError("should be a file's name, or the definition as text")
     if "\n" in typed:
         return parse_gamedef(typed, "the definition")
-    beside = (info.context or Path()) / Path(typed).expanduser()
+    beside = (info.context or Path()) / typed_path(typed)
     is_beside = os.path.exists(beside)  # noqa: PTH110 - `Path.exists` raises for too long a name
     return parse_gamedef(read_text(beside if is_beside else Path(typed), typed), typed)
 

@@ -26,10 +26,9 @@ from pipeline.games.limit.sections import (
     Solve,
     Subgame,
 )
-from pipeline.notation.cards import cards_text, require_distinct
+from pipeline.notation.cards import STREETS, cards_text, require_distinct
 from pipeline.notation.ranges import parse_range
 
-STREETS = ("preflop", "flop", "turn", "river")
 MAX_SAMPLED_ITERATIONS = 20_000
 MAX_DEALS = 10_000_000  # of a group; past this, one more is lost in a single-precision average
 

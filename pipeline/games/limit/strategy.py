@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kernels.deck import SUITS
 from kernels.limit.betting import CALL, FOLD, RAISE, betting_of, lines_into
 from kernels.limit.boards import Board, Layout, new_layout
 from kernels.limit.choices import Floats
@@ -17,7 +16,8 @@ from pipeline.contract.game import Table
 from pipeline.games.limit.plan import shard_name
 from pipeline.games.limit.shape import Shape
 from pipeline.games.limit.state import stored
-from pipeline.notation.cards import RANK_LETTERS, cards_text
+from pipeline.notation.cards import cards_text
+from pipeline.notation.ranges import class_name
 from pipeline.store.reader import ShardReader
 
 ACTIONS = {FOLD: "fold", CALL: "call", RAISE: "raise"}
@@ -64,14 +64,6 @@ def hand_names(rules: Rules, board: Board) -> list[str]:
     if rules.board or any(board.deals):
         return list(map(cards_text, hands))
     return [class_name(hand) for hand in hands]
-
-
-def class_name(hand: tuple[int, ...]) -> str:
-    """`AKs`, `TT` or `K`, from cards with the highest first."""
-    ranks = "".join(RANK_LETTERS[card // SUITS] for card in hand)
-    if len(set(ranks)) == 1:
-        return ranks
-    return ranks + ("s" if hand[0] % SUITS == hand[1] % SUITS else "o")
 
 
 def board_text(rules: Rules, board: Board) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import polars as pl
 
-from pipeline.contract.columns import table_of_rows
+from pipeline.contract.columns import AS_FRACTION, table_of_rows
 from pipeline.contract.game import Results, Table
 from pipeline.figures import PROBABILITY, Figure
 from pipeline.games.pig.conditions import OPTIMAL
@@ -163,19 +163,14 @@ def _turns(spec: Spec) -> Table:
     columns = {
         "threshold": "the turn total at which the player holds",
         "reach": "the chance of reaching it",
+        "exact_reach": AS_FRACTION,
         "mean": "the mean points banked",
-        "exact_reach": "reach, as a fraction",
-        "exact_mean": "mean, as a fraction",
+        "exact_mean": AS_FRACTION,
     }
     usual = range(1, min(spec.rules.target, 100) + 1)
     wanted = usual if spec.output.thresholds is None else spec.output.thresholds
-    rows = [
-        (threshold, float(reach), float(mean), str(reach), str(mean))
-        for threshold, reach, mean in islice(
-            single_turns(spec.rules.throw()), max(wanted, default=0)
-        )
-        if threshold in wanted
-    ]
+    turns = islice(single_turns(spec.rules.throw()), max(wanted, default=0))
+    rows = [(threshold, reach, mean) for threshold, reach, mean in turns if threshold in wanted]
     meaning = "one turn under a threshold, with no target in sight"
-    types = [pl.Int32, pl.Float64, pl.Float64, pl.String, pl.String]
+    types = [pl.Int32, pl.Float64, pl.String, pl.Float64, pl.String]
     return table_of_rows("turns", meaning, columns, rows, ["threshold"], types)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from pipeline.errors import InputError
-from pipeline.notation.dice import parse_run
+from pipeline.notation.spans import parse_span
 from pipeline.notation.words import plain_word
 
 OPTIMAL, BEST_RESPONSE = "optimal", "best_response"
@@ -16,17 +16,17 @@ _FAMILY = re.compile(r"\{([^{}]*\.\.[^{}]*)\}")
 
 def family(name: str) -> dict[str, int | None]:
     """Each name in a family such as `hold{12..40}`, with its number; or the one plain name."""
-    if not (run := _FAMILY.search(name)):
+    if not (span := _FAMILY.search(name)):
         return {name: None}
-    if _FAMILY.search(name, run.end()):
-        raise InputError("a family has one run in its name")
-    return {f"{name[: run.start()]}{n}{name[run.end() :]}": n for n in parse_run(run[1])}
+    if _FAMILY.search(name, span.end()):
+        raise InputError("a family has one span in its name")
+    return {f"{name[: span.start()]}{n}{name[span.end() :]}": n for n in parse_span(span[1])}
 
 
 def members(name: str, text: str) -> dict[str, str]:
     numbers = family(name)
     if (name in numbers) == ("{n}" in text.lower()):
-        raise InputError('a family needs a run and {n}, as in "hold{12..40}" = "turn >= {n}"')
+        raise InputError('a family needs a span and {n}, as in "hold{12..40}" = "turn >= {n}"')
     return {member: re.sub(r"\{[nN]\}", str(n), text) for member, n in numbers.items()}
 
 

@@ -128,3 +128,15 @@ def test_a_hands_other_name_is_the_same_key():
 
 def test_a_name_that_looks_like_a_number_stays_as_typed():
     assert parse_setting("name=1.50") == ("name", "1.50")
+
+
+@pytest.mark.parametrize("wager", ["play", "blind"])
+def test_a_setting_means_the_same_on_a_config_and_on_its_stored_run(wager):
+    setting = {f"rules.{wager}.pays.flush": 2}
+    stored = restore_config(load_config("ultimate-holdem").resolved(), setting)
+    assert stored.spec == load_config("ultimate-holdem", setting).spec
+
+
+def test_an_unknown_home_folder_is_only_a_missing_file():
+    with pytest.raises(InputError, match="cannot read ~no-such-user"):
+        load_config("kuhn", {"rules.gamedef": "~no-such-user/kuhn.game"})

@@ -5,6 +5,8 @@ import polars as pl
 import pytest
 
 import edgebook
+from pipeline.loading import load_config
+from pipeline.solving.in_memory import solve_in_memory
 from tests.helpers import solve_here
 
 
@@ -43,3 +45,14 @@ def test_against_a_plain_solver(store, target, die, most_dice):
     best = edgebook.advise("hog", score=0, opponent=target - 1).moves[0]
     row = scores.filter(score=0, opponent=target - 1).row(0, named=True)
     assert (best.action, best.value) == (f"throw {row['dice']}", pytest.approx(row["win"]))
+
+
+def test_advice_on_a_long_game_needs_a_run():
+    with pytest.raises(edgebook.InputError, match="not solved"):
+        edgebook.advise("hog", overrides={"rules.target": 201}, score=0, opponent=0)
+
+
+def test_a_game_solved_in_memory_assembles_as_a_stored_one(store):
+    config = load_config("hog", {"rules.target": 30})
+    (figure,) = config.game.assemble(config.spec, solve_in_memory(config.game, config.spec)).summary
+    assert figure == solve_here(config, store).summary[figure.metric]

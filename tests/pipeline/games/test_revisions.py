@@ -8,8 +8,8 @@ import pytest
 from pipeline.games import GAMES
 from pipeline.loading import load_config
 from pipeline.solving.job import perform
-from pipeline.solving.lockstep import perform_together
 from pipeline.solving.run import Run
+from tests.helpers import perform_together
 from tests.samples import BUCKETED
 
 # game: (revision, bundled config, overrides, digest of the shards)

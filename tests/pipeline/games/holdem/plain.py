@@ -75,7 +75,7 @@ class Solver:
 def odds(wager, category, qualified, result):
     if not qualified:
         result = {"play": result, "push": "tie", "win": "win"}[wager.unqualified]
-    paytable, found = {"win": (wager.pays, 0), "tie": ({}, 0), "lose": (wager.bad_beat, -1)}[result]
+    paytable, found = {"win": (wager.odds, 0), "tie": ({}, 0), "lose": (wager.bad_beat, -1)}[result]
     for name in CATEGORY_NAMES[: category + 1]:
         found = paytable.get(name, found)
     return found

@@ -5,10 +5,9 @@ import pytest
 import edgebook
 from pipeline.config.cluster import Flags
 from pipeline.loading import load_config
-from pipeline.solving.lockstep import perform_together
 from pipeline.solving.run import Run
 from pipeline.store.folder import Store
-from tests.helpers import contents, solve_here
+from tests.helpers import contents, perform_together, solve_here
 from tests.samples import SAMPLES
 
 LOOSE = {"solve.exploitability": 1e-3}

@@ -86,8 +86,8 @@ def test_single_turns(table):
     for threshold, e in EXPECTED["turns"].items():
         assert turns[int(threshold)] == (
             close(e["reach"]),
-            close(e["mean"]),
             e["reach_exact"],
+            close(e["mean"]),
             e["mean_exact"],
         )
 
