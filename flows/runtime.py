@@ -43,6 +43,8 @@ class Runtime(ExitStack):
         self._cluster.callback(connection.close)
         if self.on_users_server is None:
             with _importing():
+                import distributed  # noqa: F401 - before it is made quiet: it sets its loggers' levels
+
                 import pipeline.solving.assembly  # noqa: F401 - while the server is still starting
             self._logs.enter_context(_quiet_dask())
             self.on_users_server = self.enter_context(prefect_api(server))
