@@ -48,7 +48,8 @@ def measure_run(config: str, results: Path, *settings: str) -> Cost:
         run = json.load(command.stdout)
     sql = f"SELECT DISTINCT worker FROM shards WHERE run_id = '{run['run_id']}'"
     workers = edgebook.query(sql, results=results)["worker"]
-    worker_bytes = max(peaks[int(worker.rpartition(":")[2])] for worker in workers)
+    pids = {int(worker.rpartition(":")[2]) for worker in workers} - {command.pid}  # a leader's
+    worker_bytes = max(peaks[pid] for pid in pids)
     return Cost(run["kernel_cpu_s"], run["wall_s"], worker_bytes, peaks[command.pid])
 
 

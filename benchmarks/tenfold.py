@@ -34,10 +34,8 @@ _PAIRS = [
 
 def outcomes(results: Path) -> Iterator[Outcome]:
     for config, larger, scale, both in _PAIRS:
+        usual, large = (measure_run(config, results, *one) for one in (both, both + larger))
         plans = [_plan(config, results, one) for one in (both, both + larger)]
-        # The plan gives the least that a worker needs. Limit poker makes use of any more.
-        least = f"cluster.memory_limit={-(-plans[1].memory_bytes // 10**6)}MB"
-        usual, large = (measure_run(config, results, *one, least) for one in (both, both + larger))
         size = plans[1].sizes[scale] / plans[0].sizes[scale] if isinstance(scale, str) else scale
         name, growth = (
             f"{config} at {size:.0f} times",

@@ -21,6 +21,7 @@ _ENVIRONMENT = {
     # Dask would have glibc return memory at once, and kernels would page it in again each time.
     "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
     "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # so that tables reuse the kernels' pages
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONHASHSEED": "6640",  # Dask's own choice; forked workers need it set before they start
 }
