@@ -28,7 +28,7 @@ def install(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed{extras}-{hashlib.sha256(recipe + bytes(ROOT)).hexdigest()}"
     if stamp.exists():
         return
-    print("Installing edgebook and its dependencies in .venv (once).", file=sys.stderr)
+    print("Installing edgebook in .venv, once. Its first start is slow too.", file=sys.stderr)
     if not (PROGRAMS / "pip").exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=True)
 
