@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-import pyspiel
 
 import edgebook
 from benchmarks.measure import Outcome, measure_run, memory, speed_up, time_command
@@ -26,7 +26,11 @@ def outcomes(results: Path) -> Iterator[Outcome]:
         for name in ("leduc", "limit-turn")
         for algorithm in ("cfr+", "dcfr")
     }
-    yield speed_up("leduc to 1e-4", _open_spiel_s(1e-4), costs["leduc", "dcfr"].kernel_cpu_s, 100)
+    claim, leduc_s = "leduc to 1e-4", costs["leduc", "dcfr"].kernel_cpu_s
+    if find_spec("pyspiel"):
+        yield speed_up(claim, _open_spiel_s(1e-4), leduc_s, 100)
+    else:
+        yield Outcome(claim, "not compared: OpenSpiel has no wheel for this Python", False)
     for name in ("leduc", "limit-turn"):
         plus, discounted = (costs[name, one].kernel_cpu_s for one in ("cfr+", "dcfr"))
         measured = f"{discounted:.3g} against {plus:.3g} CPU-seconds"
@@ -51,6 +55,8 @@ def outcomes(results: Path) -> Iterator[Outcome]:
 
 def _open_spiel_s(target: float) -> float:
     """Its iterations alone; finding the exploitability is not counted."""
+    import pyspiel
+
     game, spent_s = pyspiel.load_game("leduc_poker"), 0.0
     solver = pyspiel.CFRPlusSolver(game)
     while pyspiel.exploitability(game, solver.average_policy()) > target:

@@ -1,8 +1,8 @@
 import json
+import sys
 from pathlib import Path
 
 import polars as pl
-import pyspiel
 import pytest
 
 import edgebook
@@ -61,7 +61,10 @@ def test_larger_games(store, name, changes, low, high):
     assert ("subgame" in summary["exploitability"].method) == name.startswith("limit")
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="OpenSpiel has no wheel for this Python")
 def test_against_open_spiel(store):
+    import pyspiel
+
     text = gamedef(
         "leduc", blind="2 1", raiseSize="3 5", firstPlayer="2 1", maxRaises="1 3", numRanks=4
     )
