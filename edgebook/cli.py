@@ -11,6 +11,7 @@ from typing import NoReturn
 from cyclopts import CycloptsError, UnusedCliTokensError
 
 from edgebook.commands import app
+from edgebook.commands.options import NO_VALUE
 from edgebook.terminal.errors import report_error
 from pipeline.errors import InputError
 
@@ -60,5 +61,5 @@ def _with_flags_spelled_out(tokens: list[str]) -> list[str]:
     spelled = []
     for token, following in zip(tokens, [*tokens[1:], "--"], strict=True):
         bare = token.startswith("--") and "=" not in token and following.startswith("--")
-        spelled.append(f"{token}=true" if bare and token not in _ADVISE_OPTIONS else token)
+        spelled.append(f"{token}={NO_VALUE}" if bare and token not in _ADVISE_OPTIONS else token)
     return spelled

@@ -171,7 +171,14 @@ def _validated(document: Document) -> Config:
         known = [*Heading.model_fields, *game.spec.model_fields, "sweep"]
         for key in own:
             if plain_word(key) not in known:
-                raise SectionError((key,), suggest(key, known), unknown=True)
+                raise SectionError((key,), _where(key, game.spec, known), unknown=True)
         return Config(heading, game, validate(game.spec, own, document.folder))
     except SectionError as error:
         raise InputError(f"{document.origin(error.path)}: {error}") from None
+
+
+def _where(stray_key: str, spec: type[Section], known: list[str]) -> str:
+    for table, field in spec.model_fields.items():
+        if plain_word(stray_key) in getattr(field.annotation, "model_fields", ()):
+            return f"did you mean '{table}.{plain_word(stray_key)}'?"
+    return suggest(stray_key, known)

@@ -62,8 +62,8 @@ def config_schema() -> dict[str, Any]:
     shared = keys_of(Heading) | {"sweep": {"type": "object"}}
     games = [
         {
-            "properties": shared | keys_of(spec) | {"game": {"const": name}},
-            "additionalProperties": False,
+            "if": {"properties": {"game": {"const": name}}},
+            "then": {"properties": shared | keys_of(spec), "additionalProperties": False},
         }
         for name, spec in specs.items()
     ]
@@ -72,6 +72,7 @@ def config_schema() -> dict[str, Any]:
         "title": "An edgebook config",
         "type": "object",
         "required": ["game"],
-        "oneOf": games,
+        "properties": {"game": {"enum": list(specs)}},
+        "allOf": games,
         "definitions": found["$defs"],
     }

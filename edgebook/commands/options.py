@@ -1,10 +1,13 @@
 """The options that commands share."""
 
+import glob
 import json
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
+from cyclopts.completion import CompletionContext
+
+NO_VALUE = "\0"  # of a game's option that is given bare; no shell can pass it
 
 
 def _bundled(_: object) -> list[str]:
@@ -13,8 +16,15 @@ def _bundled(_: object) -> list[str]:
     return list(bundled_configs())
 
 
-def _configs(line: object) -> list[str]:
-    return [*_bundled(line), *(path.name for path in Path().glob("*.toml"))]
+def _files(line: CompletionContext) -> list[str]:
+    """With those in any folder that the word may be the start of."""
+    start = glob.escape(line.incomplete)
+    found = (path for tail in ("*", "*/*") for path in glob.glob(start + tail))  # noqa: PTH207
+    return sorted(path for path in found if path.endswith(".toml"))
+
+
+def _configs(line: CompletionContext) -> list[str]:
+    return [*_bundled(line), *_files(line)]
 
 
 def _runs(_: object) -> list[str]:
@@ -36,6 +46,7 @@ Configs = Annotated[
 ]
 RUN = Parameter(completer=_runs_and_sweeps)
 SINGLE_RUN = Parameter(completer=_runs)
+TOML_FILE = Parameter(completer=_files)
 BUNDLED = Parameter(completer=lambda line: [*_bundled(line), "nightly"])
 RUN_OR_CONFIG = Parameter(completer=lambda line: sorted({*_runs_and_sweeps(line), *_configs(line)}))
 Results = Annotated[

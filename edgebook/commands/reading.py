@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 from edgebook import api
 from edgebook.commands.options import (
+    NO_VALUE,
     RUN,
     RUN_OR_CONFIG,
     Json,
@@ -86,12 +87,13 @@ def advise(
     name
         A stored run, a bundled config or a TOML file.
     position
-        The game's own options, such as --hand "Kd Qh". Give none to see them listed.
+        The game's own options, such as --hand "Kd Qh". Each game's page lists them.
     """
     from pipeline.asking.advice import advise
     from pipeline.store.folder import Store
 
-    advice = advise(name, Store(results), position, overrides_of(settings))
+    options = {key: value == NO_VALUE or value for key, value in position.items()}
+    advice = advise(name, Store(results), options, overrides_of(settings))
     print_json(asdict(advice)) if json else answers.show_advice(advice)
 
 

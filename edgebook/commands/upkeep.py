@@ -8,6 +8,7 @@ from edgebook import api
 from edgebook.commands.options import (
     RUN,
     SINGLE_RUN,
+    TOML_FILE,
     Json,
     Profile,
     Results,
@@ -89,7 +90,7 @@ def gc(
 
 
 def nightly(
-    file: str | None = None,
+    file: Annotated[str | None, TOML_FILE] = None,
     /,
     *,
     serve: bool = False,

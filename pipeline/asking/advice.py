@@ -20,6 +20,10 @@ def advise(
 ) -> Advice:
     config = rules_of(name, store, overrides)
     fields = config.game.position.model_fields
+    options = {key: value for key, value in options.items() if value is not None}
+    for key, field in fields.items():
+        if options.get(key) is True and field.annotation is not bool:
+            raise InputError(f"{as_flag(key)} needs a value: {field.description}")
     try:
         position = validate(config.game.position, options)
     except SectionError as error:
@@ -52,6 +56,6 @@ def rules_of(name: str | Path, store: Store, overrides: Mapping[str, object]) ->
         if set(point.sweep.values) - set(map(str.lower, overrides)):
             raise InputError(point.sweep.how_to_choose())
         return restore_config(point.config, overrides)
-    if stored := store.find(str(name)):
-        return restore_config((store.current(stored) or store.latest(stored)).config, overrides)
+    if (stored := store.find(str(name))) and (latest := next(store.runs(stored), None)):
+        return restore_config((store.current(stored) or latest).config, overrides)
     return load_config(name, overrides)

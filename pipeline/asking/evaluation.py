@@ -39,19 +39,24 @@ def evaluate(
 
 def _as_text(table: Source) -> pl.DataFrame:
     if isinstance(table, pl.DataFrame | pl.LazyFrame):
-        label, rows = "the table", table.lazy().collect()
+        label, rows = "the table", table.lazy()
     elif Path(table).suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{table} is a workbook; save the strategy's sheet as CSV")
     elif Path(table).suffix.lower() != ".parquet":
         return _read_csv(typed_path(table))
     else:
-        label, rows = str(table), _read_parquet(typed_path(table))
-    place = pl.format("{}, row {}", pl.lit(label), pl.int_range(1, pl.len() + 1))
-    _require_distinct(label, list(map(plain_word, rows.columns)))
-    plain = (name for name, kind in rows.schema.items() if not kind.is_nested())
-    return rows.select(
-        pl.selectors.by_name(list(plain)).cast(pl.String).name.map(plain_word), _place=place
-    )
+        label, rows = str(table), pl.scan_parquet(typed_path(table).absolute(), glob=False)
+    try:
+        kinds = rows.collect_schema()
+        _require_distinct(label, list(map(plain_word, kinds)))
+        plain = [n for n, kind in kinds.items() if not kind.is_nested() and n != "_place"]
+        cells = pl.selectors.by_name(plain).cast(pl.String).name.map(plain_word)
+        place = pl.format("{}, row {}", pl.lit(label), pl.int_range(1, pl.len() + 1))
+        texts = rows.head(MAX_ROWS + 1).select(cells, _place=place).collect()
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise InputError(f"cannot read {label}: {one_line(error)}") from error
+    _require_few_rows(label, len(texts))
+    return texts
 
 
 def _require_distinct(label: str | Path, names: list[str]) -> None:
@@ -59,36 +64,22 @@ def _require_distinct(label: str | Path, names: list[str]) -> None:
         raise InputError(f"{label} has two columns named {name!r}")
 
 
-def _read_parquet(path: Path) -> pl.DataFrame:
-    try:
-        rows = pl.scan_parquet(path.absolute(), glob=False).head(MAX_ROWS + 1).collect()
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise InputError(f"cannot read {path}: {one_line(error)}") from error
-    _require_few_rows(path, len(rows))
-    return rows
-
-
-def _require_few_rows(path: Path, rows: int) -> None:
+def _require_few_rows(label: str | Path, rows: int) -> None:
     if rows > MAX_ROWS:
-        raise InputError(f"{path} is past the limit of {MAX_ROWS:,} rows")
+        raise InputError(f"{label} is past the limit of {MAX_ROWS:,} rows")
 
 
 def _read_csv(path: Path) -> pl.DataFrame:
     """The header is the first line with `hand`. Titles, blank lines and spaces are ignored."""
-    text = read_text(path, str(path), MAX_BYTES)
+    text = read_text(path, str(path), MAX_BYTES, any_code_page=True)
     _require_few_rows(path, text.count("\n") - 1)
     header = next((line for line in text.split("\n", 50)[:50] if _names_a_hand(line)), None)
     if header is None:
         raise InputError(f"{path} has no header with the column 'hand'")
-    reader = csv.reader(
-        io.StringIO(text), delimiter=max(",;\t|", key=header.count), skipinitialspace=True
-    )
-    try:
-        lines = [
-            (reader.line_num, cells) for row in reader if any(cells := [c.strip() for c in row])
-        ]
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}") from error
+    delimiter = max(",;\t|", key=header.count)
+    lines = _cells_by_line(path, text, delimiter, strict=False)
+    if any("\n" in cell for _, cells in lines for cell in cells):  # an open quote takes in rows
+        lines = _cells_by_line(path, text, delimiter, strict=True)
     start = next((n for n, (_, cells) in enumerate(lines) if "hand" in map(plain_word, cells)), 0)
     names, body = list(map(plain_word, lines[start][1])), lines[start + 1 :]
     _require_distinct(path, names)
@@ -99,6 +90,23 @@ def _read_csv(path: Path) -> pl.DataFrame:
     }
     columns["_place"] = [f"{path}, line {number}" for number, _ in body]
     return pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
+
+
+def _cells_by_line(
+    path: Path, text: str, delimiter: str, *, strict: bool
+) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
+    lines, number = [], 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                lines.append((number, cells))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {number}: {error}; is a quote left open?") from error
+    return lines
 
 
 def _names_a_hand(line: str) -> bool:

@@ -1,5 +1,6 @@
 """The configs that ship with edgebook."""
 
+import os
 from pathlib import Path
 
 from pipeline.errors import InputError, suggest
@@ -16,6 +17,6 @@ def bundled_config(name: str) -> Path:
     configs = bundled_configs()
     if path := configs.get(name.lower().replace("_", "-")):
         return path
-    raise InputError(
-        f"no config file or bundled config is named {name!r}; {suggest(name, configs)}"
-    )
+    is_file = os.path.isfile(f"{name}.toml")  # noqa: PTH113 - it never raises
+    hint = f"did you mean {name}.toml?" if is_file else suggest(name, configs)
+    raise InputError(f"no config file or bundled config is named {name!r}; {hint}")

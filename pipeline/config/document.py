@@ -100,8 +100,13 @@ class Document:
         return None
 
 
-def read_text(path: Path, label: str, most_bytes: int = MAX_BYTES) -> str:
-    """A user's file, in any of the usual encodings, with plain line endings."""
+def read_text(
+    path: Path, label: str, most_bytes: int = MAX_BYTES, *, any_code_page: bool = False
+) -> str:
+    """A user's file, in any of the usual encodings, with plain line endings.
+
+    `any_code_page` is for a file in which only ASCII matters, as Windows may save it.
+    """
     try:
         with path.open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > most_bytes  # a pipe has no size
@@ -111,7 +116,7 @@ def read_text(path: Path, label: str, most_bytes: int = MAX_BYTES) -> str:
     if too_large or len(raw) > most_bytes:
         limit = f"{most_bytes // 1024} KiB" if most_bytes < 10**6 else f"{most_bytes // 10**6} MB"
         raise InputError(f"{label} is too large; the limit is {limit}")
-    return re.sub(r"\r\n?", "\n", _decode(raw, label))
+    return re.sub(r"\r\n?", "\n", _decode(raw, label, any_code_page))
 
 
 def dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -139,13 +144,15 @@ def parse_setting(setting: str) -> tuple[str, object]:
     return key, value if isinstance(value, str | int | float | list | dict) else text.strip()
 
 
-def _decode(raw: bytes, label: str) -> str:
+def _decode(raw: bytes, label: str, any_code_page: bool) -> str:
     encoding = next((name for marks, name in _MARKS if raw.startswith(marks)), "utf-8-sig")
     if encoding == "utf-8-sig" and b"\0" in raw[:2]:
         encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
     try:
         return raw.decode(encoding)
     except UnicodeDecodeError as error:
+        if any_code_page and encoding == "utf-8-sig":
+            return raw.decode(encoding, errors="replace")
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{label}:{line}: not UTF-8 or UTF-16 text; save it as UTF-8") from error
 
@@ -163,7 +170,14 @@ def _hint(text: str, error: ValueError) -> str:
         return "; remove the Markdown fence"
     if re.search(r"\b(True|TRUE|False|FALSE)\b", line):
         return "; write true and false in lower case"
-    return "; text and odds need quotes" if "Invalid value" in str(error) or ":" in line else ""
+    if "\\" in line:
+        return "; write a path with /"
+    if re.match(r"\s*\w+ +\w[\w ]*=", line):
+        return "; a key with spaces needs quotes"
+    unquoted = (
+        "Invalid value" in str(error) or ":" in line or re.search(r"=\s*[\d.]+\s*[,/tfx]", line)
+    )
+    return "; text and odds need quotes" if unquoted else ""
 
 
 def _path(key: str) -> KeyPath:

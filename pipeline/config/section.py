@@ -30,7 +30,7 @@ def _as_sql(value: object) -> object:
     return str(value).lower() if isinstance(value, bool) else value
 
 
-Sql = Annotated[str, BeforeValidator(_as_sql, str | bool)]
+Sql = Annotated[str, BeforeValidator(_as_sql, str | bool | int)]
 Word = BeforeValidator(_as_word)
 OneOrMore = BeforeValidator(as_list)
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]

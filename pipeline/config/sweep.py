@@ -3,8 +3,11 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from itertools import product
 from math import prod
+from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
@@ -95,7 +98,16 @@ def _as_values(listed: object) -> list[Any]:
     if not isinstance(listed, list | tuple | range) or not listed:
         raise InputError('should be a list of values, or a span such as "15..40"')
     try:
-        distinct = dict.fromkeys(json.dumps(value, allow_nan=False) for value in listed)
+        distinct = dict.fromkeys(json.dumps(v, allow_nan=False, default=_as_json) for v in listed)
     except (TypeError, ValueError):
         raise InputError("values should be numbers, text, lists or tables") from None
     return list(map(json.loads, distinct))
+
+
+def _as_json(value: object) -> int | str:
+    """What the Python API may be given: numpy's integers, fractions and paths."""
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Fraction | Path):
+        return str(value)
+    raise TypeError

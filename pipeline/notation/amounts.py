@@ -15,7 +15,10 @@ _AMOUNT = re.compile(rf"([-+\u2212]?){_NUMBER}(?:\s*(?::|/|-?to-?)\s*{_NUMBER}|x
 
 def parse_amount(typed: object, most: int = MAX_AMOUNT) -> Fraction:
     text = format(Decimal(repr(float(typed))), "f") if isinstance(typed, float) else str(typed)
-    parts = _AMOUNT.fullmatch(" ".join(text.lower().split()))
+    plain = " ".join(text.lower().split())
+    if re.match(r"[1-9]\d{0,2}(,\d{3})+ ?(:|-?to)", plain):  # alone, 1,500 might mean 1.5
+        plain = re.sub(r",(?=\d{3}\b.*(:|to))", "", plain)
+    parts = _AMOUNT.fullmatch(plain)
     if not parts or not (stake := Fraction(parts[3] or 1)):
         raise InputError(f'should be a number, or odds such as "3:2", not {typed!r:.60}')
     amount = Fraction(parts[2]) / stake

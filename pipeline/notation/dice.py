@@ -2,6 +2,8 @@
 
 import re
 
+from pipeline.errors import InputError
+
 
 def sides_of(die: str) -> str:
     return re.sub(r"^\s*1?[dD]", "", die)
@@ -9,7 +11,11 @@ def sides_of(die: str) -> str:
 
 def split_dice(text: str) -> list[str]:
     dice: list[str] = []
-    for word in re.findall(r"[^\s,;+\[\]()]+", text.lower()):
+    words = re.findall(r"[^\s,;+\[\]()]+", text.lower())
+    if any(map(str.isdigit, words)) and any(re.fullmatch(r"\d*d\d+", word) for word in words):
+        # In "2 d6" or "2d6+3" the bare number is no die.
+        raise InputError(f'{text!r:.40} mixes dice and bare numbers; write "2d6, d8" or "6, 6, 8"')
+    for word in words:
         parts = re.fullmatch(r"(\d{1,2})d(\d+)", word)
         dice += [parts[2]] * int(parts[1]) if parts else [word]
     return [] if dice == ["none"] else dice

@@ -65,10 +65,13 @@ def _hands(item: str, hole: int) -> list[Hand]:
     if item.endswith("%"):
         raise InputError(f"{item!r:.30} depends on how hands are ordered; list them, or write 100%")
     try:
-        if len(cards := parse_cards(item)) == hole:
-            return [tuple(sorted(cards))]
+        cards = parse_cards(item)
     except InputError:
-        pass
+        cards = ()
+    if len(cards) == hole:
+        return [tuple(sorted(cards))]
+    if len(cards) == 1:
+        raise InputError(f"{item!r:.30} is one card; in a range, join a hand's cards, as in AsTd")
     raise InputError(f"{item!r:.30} is not a hand or a run of hands, such as 22+, AJo+ or KTs-K7s")
 
 

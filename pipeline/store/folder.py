@@ -39,6 +39,9 @@ class DamagedManifestError(EdgebookError):
 class Store:
     def __init__(self, results: str | Path | None = None) -> None:
         self.root = place_at(str(results or os.environ.get("EDGEBOOK_RESULTS") or "results"))
+        if isinstance(address := self.root.address, Path) and os.path.isfile(address):  # noqa: PTH113
+            raise InputError(f"cannot keep results in {address}: it is not a folder")
+        self._warned: set[str] = set()
 
     def shard_folder(self, game: str) -> Place:
         return self.root / "shards" / game
@@ -126,7 +129,9 @@ class Store:
         try:
             return self.read_or_raise(name, run_id)
         except DamagedManifestError as error:
-            log.warning("%s, so that run is ignored", error)
+            if str(error) not in self._warned:
+                self._warned.add(str(error))
+                log.warning("%s, so that run is ignored", error)
             return None
 
     def read_or_raise(self, name: str, run_id: str) -> Manifest | None:

@@ -34,6 +34,9 @@ def test_the_schema_takes_every_bundled_config():
         ("game = 'holdem'\nseen.dealer = 3", False),
         ("game = 'dice'\nrules.dice = '2d6, d8'", True),
         ("game = 'dice'\nrules.target = 50", False),
+        ("game = 'holdem'\nrules.dealer_qualifies = 44\nstrategies.a.flop = true", True),
+        ("game = 'pig'\nrules.points = 1", True),
+        ("game = 'pigs'", False),
     ],
 )
 def test_the_schema_tells_right_from_wrong(text, valid):
@@ -48,11 +51,15 @@ def test_the_schema_tells_right_from_wrong(text, valid):
         ("run limit-holdem", {"limit-holdem", "limit-holdem-full"}),
         ("report t", {"toy"}),
         ("resume un", {"unfinished"}),
+        ("run su", {"sub/x.toml"}),
+        ("nightly sub/", {"sub/x.toml"}),
         ("configs ni", {"nightly"}),
     ],
 )
 def test_completion_in_bash(cli, store, words, offered):
     solve_here(toy_config(), store)
+    Path("sub").mkdir()
+    Path("sub/x.toml").touch()
     Run(toy_config(name="unfinished"), store).begin()
     script = cli("completion", "bash")[1] + (
         f"\nCOMP_LINE='edgebook {words}'; COMP_POINT=${{#COMP_LINE}}; COMP_WORDS=($COMP_LINE)\n"

@@ -4,7 +4,14 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
 from kernels.ranking import CATEGORY_SHIFT, least_pair
 from pipeline.config.fields import Amount
@@ -89,7 +96,9 @@ class Rules(NullIsDefault):
     turn: Decision | None = None
     river: Decision | None = None
     single_bet: bool = False
-    dealer_qualifies: Annotated[str, AfterValidator(_qualifier)] = _ANY_HAND
+    dealer_qualifies: Annotated[
+        str, AfterValidator(_qualifier), WithJsonSchema({"type": ["string", "integer"]})
+    ] = _ANY_HAND
     ante: Wager = Wager()
     blind: Wager | None = None
     play: Wager = Wager()

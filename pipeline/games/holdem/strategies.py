@@ -42,15 +42,26 @@ def _condition(typed: object) -> str:
     ):
         raise InputError("names have no order; compare category, high or low instead")
 
-    def spelled(text: re.Match[str]) -> str:
-        if category_name(text[1]) in CATEGORY_NAMES:
-            return f"'{category_name(text[1])}'"
-        if "%" not in text[1] and text[1].lower() not in map(str.lower, hands()):
-            hint = suggest(text[1], CATEGORY_NAMES)
-            raise InputError(f"{text[0]:.30} is no hand such as 'AKs' or 'TT'; {hint}")
-        return text[0]
+    return re.sub("'([^']*)'", _spelled, str(typed))
 
-    return re.sub("'([^']*)'", spelled, str(typed))
+
+def _spelled(literal: re.Match[str]) -> str:
+    """A quoted name or pattern, checked against the column that it is compared with."""
+    before, after = literal.string[: literal.start()], literal.string[literal.end() :]
+    compared = re.findall(r"^\s*(?:=+|<>|!=)\s*(made|hand)\b", after, re.I) or re.findall(
+        r"\b(made|hand)\b", before, re.I
+    )
+    is_hand = bool(compared) and compared[-1].lower() == "hand"
+    names = [name.lower() for name in hands()] if is_hand else CATEGORY_NAMES
+    text = literal[1] if is_hand else category_name(literal[1])
+    pattern = re.escape(text.lower())
+    if re.search(r"like\s*$", before, re.I):
+        pattern = pattern.replace("%", ".*").replace("_", ".")
+    if any(re.fullmatch(pattern, name) for name in names):
+        return f"'{text}'"
+    if is_hand:
+        raise InputError(f"{literal[0]:.30} is no hand such as 'AKs' or 'TT'")
+    raise InputError(f"`made` is never {literal[0]:.30}; {suggest(literal[1], names)}")
 
 
 def _bets(typed: object) -> object:
@@ -59,7 +70,7 @@ def _bets(typed: object) -> object:
     return _condition(typed)
 
 
-Bets = Annotated[str | dict[str, str], BeforeValidator(_bets)]
+Bets = Annotated[str | dict[str, str], BeforeValidator(_bets, str | bool | dict[str, str | bool])]
 
 
 class Strategy(Section):

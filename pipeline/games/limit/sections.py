@@ -39,13 +39,16 @@ def _count(wanted: int, each: str) -> BeforeValidator:
 
 def _gamedef(typed: object, info: ValidationInfo) -> Gamedef:
     """The definition itself, or its file. A manifest holds the former."""
-    if not isinstance(typed, str):
+    if not isinstance(typed, str | Path):
         raise InputError("should be a file's name, or the definition as text")
-    if "\n" in typed:
-        return parse_gamedef(typed, "the definition")
-    beside = (info.context or Path()) / typed_path(typed)
-    is_beside = os.path.exists(beside)  # noqa: PTH110 - `Path.exists` raises for too long a name
-    return parse_gamedef(read_text(beside if is_beside else Path(typed), typed), typed)
+    if "\n" in (text := str(typed)):
+        return parse_gamedef(text, "the definition")
+    if not text.isprintable():
+        raise InputError(f"TOML read a backslash in {text!r:.60} as an escape; write a path with /")
+    path = typed_path(text.replace("\\", "/"))
+    if os.path.exists(beside := (info.context or Path()) / path):  # noqa: PTH110 - it never raises
+        path = beside
+    return parse_gamedef(read_text(path, text, any_code_page=True), text)
 
 
 class Rules(Section):

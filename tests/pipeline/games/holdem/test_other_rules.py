@@ -149,6 +149,9 @@ def test_impossible_positions_are_refused(name, position, cause):
         ("strategies.x.preflop", "flush_draw", "unknown column 'flush_draw'"),
         ("rules.single_bet", True, "rules.flop: is never reached"),
         ("strategies.x.flop", "made = 'flsh'", "did you mean 'flush'"),
+        ("strategies.x.flop", "made = 'AA'", "`made` is never 'AA'"),
+        ("strategies.x.flop", "made = 'pair' AND 'pair' = hand", "'pair' is no hand"),
+        ("strategies.x.flop", "made LIKE 'five%'", "`made` is never"),
         ("strategies.x.flop", "hand = 'AK'", "'AK' is no hand"),
         ("strategies.x.flop", "made >= 'pair'", "names have no order"),
         ("strategies.x.flop", ["true"], "strategies.x.flop: should be an SQL condition"),
@@ -167,6 +170,9 @@ def test_rules_that_cannot_be_solved_are_refused(key, value, cause):
 def test_a_condition_may_use_any_name_of_a_hand():
     spec = load_config("holdem-bonus", {"strategies.x.flop": "made <> 'Trips'"}).spec
     assert spec.conditions["x"][1] == ((1, "made <> 'three_of_a_kind'"),)
+    both = "made LIKE 'two pair%' OR hand LIKE 'A_s' OR hand IN ('AA', 'KK')"
+    spec = load_config("holdem-bonus", {"strategies.x.flop": both}).spec
+    assert spec.conditions["x"][1] == ((1, both.replace("two pair", "two_pair")),)
 
 
 def test_the_config_in_a_manifest_of_revision_1_reads_back():
