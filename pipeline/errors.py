@@ -19,7 +19,7 @@ class InputError(EdgebookError, ValueError):
 
 
 class CheckError(EdgebookError):
-    """Assembled tables break one of their game's invariants."""
+    """Tables are damaged, or break one of their game's invariants."""
 
 
 class RunError(EdgebookError):

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import duckdb
 
-from pipeline.errors import InputError, suggest
+from pipeline.errors import CheckError, EdgebookError, InputError, suggest
 from pipeline.notation.names import as_typed_in_sql, quoted, sql_name, sql_text
 from pipeline.store.folder import Store
 from pipeline.store.place import Place
@@ -86,7 +86,7 @@ def database_of(store: Store) -> Iterator[Database]:
                 with interruptible(connection.interrupt):
                     yield Database(connection, store, Path(spill))
             except duckdb.Error as error:
-                raise InputError(_cause(error, store)) from error
+                raise _explained(error, store) from error
 
 
 @contextmanager
@@ -134,10 +134,14 @@ def _parquet(place: Place, scratch: Path) -> str:
     return f"read_parquet({sql_text(str(path))}, hive_partitioning = false)"
 
 
-def _cause(error: duckdb.Error, store: Store) -> str:
+def _explained(error: duckdb.Error, store: Store) -> EdgebookError:
     message = " ".join(str(error).split("\n\nLINE ")[0].split())
     if message.endswith(_DAMAGED):
-        return message.partition(": ")[2]
+        return CheckError(message.partition(": ")[2])
+    return InputError(_fault_in_sql(message, store))
+
+
+def _fault_in_sql(message: str, store: Store) -> str:
     if missing := re.search(r'Table with name "?(.+?)"? does not exist', message):
         name = missing[1]
         tables = [view.name for view in VIEWS]

@@ -74,7 +74,7 @@ def test_the_plan_says_why_a_shard_is_solved_again(store):
 def test_a_damaged_table_is_named_and_rebuilt(store):
     solve_here(toy_config(), store).tables["cells"].write_text("junk")
     assert len(edgebook.query("FROM summary")) == 1
-    with pytest.raises(InputError, match="damaged or missing"):
+    with pytest.raises(CheckError, match="damaged or missing"):
         edgebook.query("SELECT count(*) FROM toy.cells")
     assert edgebook.resume("toy").shards["solved"] == 0
     assert len(edgebook.query("FROM toy.cells")) == 9
