@@ -25,6 +25,7 @@ from edgebook.terminal.text import print_columns
 from pipeline.errors import EdgebookError, InputError
 
 if TYPE_CHECKING:
+    from pipeline.loading import Config
     from pipeline.solving.run import Run
 
 
@@ -40,19 +41,10 @@ def run(
 ) -> int:
     """Solve configs and publish their tables."""
     from pipeline.config.cluster import Flags
-    from pipeline.loading import load_configs
-    from pipeline.notation.names import name_key
     from pipeline.solving.run import Run
     from pipeline.store.folder import Store
 
-    families = [load_configs(one, overrides_of(settings)) for one in _at_least_one(config)]
-    names = set()
-    for name in (
-        n for family in families for n in {family[0].family_name, *(c.name for c in family)}
-    ):
-        if name_key(name) in names:
-            raise InputError(f"two of these configs are named {name!r}")
-        names.add(name_key(name))
+    families = _families(config, settings)
     store, flags = Store(results), Flags(workers, scheduler, profile)
     return _launch([[Run(one.on(flags), store, fresh=fresh) for one in f] for f in families], json)
 
@@ -65,17 +57,19 @@ def plan(
     json: Json = False,
 ) -> None:
     """Show the stages, the shards to solve and why, and the memory and disk. Solves nothing."""
-    overrides = overrides_of(settings)
-    plans = [
-        api.plan(one, results=results, overrides=overrides, fresh=fresh)
-        for one in _at_least_one(config)
-    ]
-    for one in plans:
+    from pipeline.solving.forecast import forecast
+    from pipeline.store.folder import Store
+
+    families, store = _families(config, settings), Store(results)
+    plans = [[forecast(one, store, fresh=fresh) for one in family] for family in families]
+    for family, points in zip(families, plans, strict=True):
         if json:
-            for point in one if isinstance(one, list) else [one]:
+            for point in points:
                 print_json(asdict(point))
+        elif family[0].sweep:
+            answers.show_sweep_plan(points)
         else:
-            answers.show_sweep_plan(one) if isinstance(one, list) else answers.show_plan(one)
+            answers.show_plan(points[0])
 
 
 def configs(name: Annotated[str | None, BUNDLED] = None, /) -> None:
@@ -122,10 +116,21 @@ def resume(
     return _launch([Run.resuming(name, Store(results), Flags(workers, scheduler, profile))], json)
 
 
-def _at_least_one(configs: tuple[str, ...]) -> tuple[str, ...]:
-    if not configs:
+def _families(sources: tuple[str, ...], settings: Settings) -> list[list["Config"]]:
+    """For each source, its one config or the points of its sweep."""
+    from pipeline.loading import load_configs
+    from pipeline.notation.names import name_key
+
+    if not sources:
         raise InputError(f"name a TOML file, or a bundled config: {', '.join(api.configs())}")
-    return configs
+    families = [load_configs(source, overrides_of(settings)) for source in sources]
+    taken = set()
+    for family in families:
+        for name in {family[0].family_name, *(one.name for one in family)}:
+            if name_key(name) in taken:
+                raise InputError(f"two of these configs are named {name!r}")
+            taken.add(name_key(name))
+    return families
 
 
 def _launch(families: list[list["Run"]], json: bool) -> int:

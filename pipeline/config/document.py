@@ -71,11 +71,16 @@ class Document:
         return tuple(map(_word, _path(key))) in self.overridden
 
     def origin(self, path: KeyPath) -> str:
-        """`file:line` for a key or the nearest table above it; or what overrode it."""
+        """`file:line` for a key or the nearest table above it; or what overrode it; or both."""
         words, in_file = tuple(map(_word, path)), _holds(tomllib.loads(self.text), path)
         for key, origin in reversed(self.overridden.items()):
-            if words[: len(key)] == key or (key[: len(words)] == words and not in_file):
+            if words[: len(key)] == key:
                 return origin
+            if words and key[: len(words)] == words:  # one key of the table was overridden
+                return f"{self._place_of(path)} and {origin}" if in_file else origin
+        return self._place_of(path)
+
+    def _place_of(self, path: KeyPath) -> str:
         for depth in range(len(path), 0, -1):
             if line := self._line_of(path[:depth]):
                 return f"{self.label}:{line}"

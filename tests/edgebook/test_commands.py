@@ -153,6 +153,8 @@ def test_a_query_that_fails_keeps_the_old_output_file(cli, toy, out):
         (["run", "toy.toml", "--set", "side"], "KEY=VALUE"),
         (["run", "toy.toml", "--set", "start=2", "missing.toml"], "cannot read missing.toml"),
         (["run", "toy.toml", "toy.toml"], "two of these configs"),
+        (["plan", "toy.toml", "toy.toml"], "two of these configs"),
+        (["plan", "pig", "--set", "rules.die=1"], "pig:4 and --set: rules: no roll scores"),
         (["run", "toy.toml", "--workers", "0"], "--workers"),
         (["run", "toy.toml", "--results", "toy.toml/results"], "toy.toml is not a folder"),
         (["run", "toy.toml", "--results", "gs://bucket"], "not supported"),
