@@ -22,6 +22,7 @@ CONFIGS = {
     "dice-simultaneous": SMALL_DICE,
     "draw-odds": {"output.blanks_seen": 1},
     "hog": {"sweep.rules.target": [10, 12]},
+    "jacks-or-better": {},
     "leduc": {"solve.iterations": 70},
     "limit-holdem": BUCKETED
     | {
