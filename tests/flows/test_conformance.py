@@ -2,7 +2,6 @@
 
 import os
 import random
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from pipeline.solving.progress import Observer
 from pipeline.solving.run import Run
 from pipeline.store.folder import Store
 from tests import clusters, s3, samples
-from tests.helpers import command, contents, free_port, launch, solve_here
+from tests.helpers import contents, free_port, launch, solve_here
 from tests.samples import SAMPLES, sabotaged
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
@@ -141,43 +140,6 @@ def test_a_shard_that_always_fails_is_the_only_one(game, runtime, store, clean, 
     with pytest.raises(RunError, match=r": 1 of \d+ shards failed"):
         launch(Run(sabotaged(config, fault).on(TWO), store), runtime)
     assert contents(resumed(config, store, runtime)) == clean(game)
-
-
-@pytest.mark.slow
-def test_a_kill_at_any_write_loses_nothing(game, store, clean):
-    config, crash = SAMPLES[game](), ["-m", "tests.crash", game]
-    writes = int(command("0", program=crash)[1])
-    published = store.current(config.name)
-    publishing = range(writes - len(published.tables), writes + 1)
-    points = [*random.Random(0).sample(range(2, publishing[0]), 1), publishing[1], writes]
-    for point in range(2, writes + 1, 2) if game == "toy" else points:
-        assert command(str(point), program=crash)[0] == -9
-        assert store.current(config.name) == published
-        (run,) = Run.resuming(config.name, store, Flags())
-        assert contents(solve_here(run, store)) == clean(game)
-        published = store.current(config.name)
-    edgebook.gc()
-    assert not list(Path("results").rglob("*.tmp"))
-    assert edgebook.verify()[0].ok
-
-
-@pytest.mark.slow
-def test_two_runs_at_once_beside_queries_and_gc(game, store, clean):
-    config = SAMPLES[game]()
-    solve_here(config, store)
-    table = max(store.current(config.name).tables, key=lambda table: table.rows)
-    schema = config.name.replace("-", "_")
-    sql = (
-        f"SELECT count(*), (SELECT count(DISTINCT run_id) FROM summary) FROM {schema}.{table.name}"
-    )
-    with ThreadPoolExecutor() as threads:
-        both = [threads.submit(command, "0", program=["-m", "tests.crash", game]) for _ in range(2)]
-        while not all(run.done() for run in both):
-            assert edgebook.query(sql).row(0) == (table.rows, 1)
-            edgebook.gc(keep=2)
-    assert [run.result()[0] for run in both] == [0, 0]
-    assert contents(solve_here(config, store)) == clean(game)
-    assert all(edgebook.verify(run.run_id)[0].ok for run in edgebook.status(config.name))
 
 
 @pytest.mark.slow

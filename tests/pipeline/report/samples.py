@@ -35,5 +35,6 @@ REPORTED = {
     ),
     "buckets": ("limit-holdem", BUCKETED),
 }  # fmt: skip
-_SLOW = ("exposed", "design", "buckets", "grid")
-EACH = [pytest.param(name, marks=[pytest.mark.slow] * (name in _SLOW)) for name in REPORTED]
+_MARKS = dict.fromkeys(["exposed", "design", "buckets"], pytest.mark.slow)
+_MARKS["grid"] = pytest.mark.long
+EACH = [pytest.param(name, marks=_MARKS.get(name, ())) for name in REPORTED]
