@@ -104,17 +104,20 @@ def test_other_paytables(store, name, keys, edge, digits):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("seen", "starts", "edge", "digits"),
+    ("seen", "classes", "starts", "edge", "digits"),
     [
-        ({"dealer": 1}, 5_083, -13.59222572, 8),
-        ({"dealer": 1, "board": "flop"}, 187_213, -22.3286, 4),
-        ({"dealer": 1, "board": "turn"}, 187_213, -26.1867, 4),
-        ({"dealer": 2}, 93_769, -38.5816, 4),
+        ({"dealer": 1}, 5_083, 1326 * 50, -13.59222572, 8),
+        # Burnside's lemma over the suits' orders: (3,248,700 + 6 * 187,850 + 8 * 8,580) / 24.
+        ({"dealer": 1, "board": "flop"}, 185_185, 1326 * 50 * 49, -22.3286, 4),
+        ({"dealer": 1, "board": "turn"}, 185_185, 1326 * 50 * 49, -26.1867, 4),
+        ({"dealer": 2}, 93_769, 1326 * 1225, -38.5816, 4),
     ],
 )
-def test_ultimate_with_seen_cards(store, seen, starts, edge, digits):
+def test_ultimate_with_seen_cards(store, seen, classes, starts, edge, digits):
     run = solve_here("ultimate-holdem", store, {"seen": seen})
-    assert (len(table(run, "preflop")), percent(run, "house_edge", digits)) == (starts, edge)
+    preflop = table(run, "preflop")
+    assert (len(preflop), preflop["weight"].sum()) == (classes, starts)
+    assert percent(run, "house_edge", digits) == edge
 
 
 @pytest.mark.slow
