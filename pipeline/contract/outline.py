@@ -1,7 +1,8 @@
 """What a game says about its report. Each exhibit is a query, and how to show its rows.
 
 A column's heading is its name, with spaces for underscores. `formats` gives Python's format
-specifications, such as `+.4f` or `.2%`, for columns of numbers.
+specifications, such as `+.4f` or `.2%`, for columns of numbers. A query that groups or joins
+must sort without ties, so that running it again gives the same rows in the same order.
 """
 
 from collections.abc import Collection, Mapping, Sequence

@@ -115,6 +115,7 @@ def _ranges(sweeps: Sequence[Subject]) -> Figures:
         "FROM summary JOIN runs USING (name, run_id),\n"
         "  (VALUES ('lowest', 1), ('highest', -1)) sides(side, sign)\n"
         f"WHERE (summary.sweep, summary.metric) IN ({wanted})\n"
-        "QUALIFY row_number() OVER (PARTITION BY summary.sweep, side ORDER BY sign * value) = 1\n"
+        "QUALIFY row_number() OVER (\n"
+        "  PARTITION BY summary.sweep, side ORDER BY sign * value, summary.point) = 1\n"
         "ORDER BY 1, sign DESC",
     )

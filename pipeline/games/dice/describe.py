@@ -139,7 +139,8 @@ def _hidden_play(schema: str) -> list[Exhibit]:
               string_agg(move, ' or ' ORDER BY move) AS move,
               string_agg(move || ' ' || exact_chance, ', ' ORDER BY move) AS chances
             FROM {schema}.moves WHERE reached AND chance > 0 AND dice <> ''
-            GROUP BY dice, score ORDER BY len(dice.split(',')) DESC, dice.split(',')::INT[]""",
+            GROUP BY dice, score
+            ORDER BY len(dice.split(',')) DESC, dice.split(',')::INT[], score""",
             "The die to throw, or hold, wherever the equilibrium comes. The colour is the value.",
             _VALUE,
             axes=("dice_left", "total"),

@@ -37,7 +37,7 @@ def _paytable(rules: Rules, run: Published) -> Outline:
           sum(weight) AS deals, weighted_avg(value, weight) AS mean_return,
           first(hand || ', hold ' || if(hold = '', 'nothing', hold)
             ORDER BY value DESC, hand) AS best_case
-        FROM {run.schema}.holds GROUP BY ALL ORDER BY mean_return DESC""",
+        FROM {run.schema}.holds GROUP BY ALL ORDER BY mean_return DESC, dealt, cards_held""",
         "The best play of every deal, by what it is as dealt and how many of its cards are kept.",
         {"mean_return": ",.4f"},
         words,

@@ -127,7 +127,8 @@ def later_exhibits(schema: str) -> list[Exhibit]:
               draw, bets, frequency, cost_never_betting, cost_always_betting
             FROM {schema}.decisions
             ORDER BY list_position({CATEGORY_NAMES}, made), improves,
-              list_position(['flop', 'turn', 'river'], street), draw <> 'none', length(draw)""",
+              list_position(['flop', 'turn', 'river'], street),
+              draw <> 'none', length(draw), draw""",
             "By the hand so far and its draw. Costs are in antes, each time the case comes up.",
             {"bets": ".2%", "frequency": ".4%"} | dict.fromkeys(costs, ".4f"),
             axes=("hand", "draw"),

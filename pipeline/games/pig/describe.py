@@ -96,7 +96,8 @@ def _duels(schema: str) -> list[Exhibit]:
             "The duel table",
             f"""
             SELECT policy, opponent, win, win_first, win_second, error, simulated
-            FROM {schema}.duels ORDER BY avg(win) OVER (PARTITION BY policy) DESC, policy, win""",
+            FROM {schema}.duels
+            ORDER BY avg(win) OVER (PARTITION BY policy) DESC, policy, win, opponent""",
             "Each policy's chance of winning with a random starter, best first. The best response "
             "knows its opponent's policy.",
             formats,
