@@ -40,7 +40,25 @@ def _whole_app() -> Any:
     """With its web page, and the services that fire schedules and record tasks."""
     from prefect.server.api.server import create_app
 
+    _make_writers_wait_their_turn()
     return create_app(final=True)
+
+
+def _make_writers_wait_their_turn() -> None:
+    """Take the write lock as a transaction begins.
+
+    SQLite fails one that reads and then writes if a service wrote in between, and the request
+    ends in a 503: a schedule refused, or a night that does not start.
+    """
+    from prefect.server.database.configurations import AioSqliteConfiguration
+    from prefect.server.database.dependencies import set_database_config
+    from prefect.settings import PREFECT_API_DATABASE_CONNECTION_URL
+
+    class OneWriter(AioSqliteConfiguration):
+        def begin_transaction(self, session: Any, with_for_update: bool = False) -> Any:
+            return super().begin_transaction(session, with_for_update=True)
+
+    set_database_config(OneWriter(PREFECT_API_DATABASE_CONNECTION_URL.value()))
 
 
 async def _app_for_flows() -> Any:

@@ -132,6 +132,15 @@ def test_the_command_exits_1_on_drift_in_a_bucket(bucket, faults, monkeypatch):
     assert "answer was 6.0 (6) and is 7.0 (7)" in out
 
 
+def served_page(process):
+    said = []
+    for line in process.stderr:
+        if "serving" in line:
+            return line.split()[-1]
+        said.append(line)
+    pytest.fail(f"it ended without serving:\n{''.join(said)}")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "ending", [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.long)]
@@ -145,7 +154,7 @@ def test_a_schedule_really_fires_and_nothing_outlives_the_command(ending):
     }
     process = start_command("nightly", "list.toml", "--serve", "--workers", "1", **hurry)
     try:
-        page = next(line for line in process.stderr if "serving" in line).split()[-1]
+        page = served_page(process)
         assert "<html" in httpx.get(page, trust_env=False, follow_redirects=True).text.lower()
 
         wait_until(lambda: list(Path("results/shards").glob("holdem/*.parquet")), 180, every_s=0.2)
