@@ -63,6 +63,7 @@ def resumed(config, store, runtime):
     return launch(run, runtime)
 
 
+@pytest.mark.slow
 def test_one_answer_when_interrupted_and_on_any_number_of_workers(game, runtime, one_worker, clean):
     config, alone, broken = SAMPLES[game](), Store("alone"), Store()
     planned = forecast(config, alone).shards

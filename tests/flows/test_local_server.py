@@ -5,6 +5,7 @@ from flows.prefect_api import start_server
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_no_write_is_refused_while_the_scheduler_is_writing(monkeypatch):
     monkeypatch.setenv("PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS", "1")
     server = start_server(whole=True)

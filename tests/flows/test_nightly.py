@@ -122,6 +122,7 @@ def test_a_bad_list_is_refused(text, cause):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_the_command_exits_1_on_drift_in_a_bucket(bucket, faults, monkeypatch):
     monkeypatch.setenv("EDGEBOOK_RESULTS", bucket)
     exit_status, out, _ = command("nightly", "--set", "configs=toy.toml", "--json")

@@ -68,6 +68,7 @@ def test_a_listing_in_a_bucket_goes_past_one_page(bucket, monkeypatch):
     assert len(root.children()) == len(root.files()) == 7
 
 
+@pytest.mark.slow
 def test_every_command_works_on_a_bucket(cli, bucket, faults, monkeypatch):
     results, name = f"{bucket}/it's [1]* 50%+#/total=7", "a b%20[c]*?#+é"
     monkeypatch.setenv("EDGEBOOK_RESULTS", results)

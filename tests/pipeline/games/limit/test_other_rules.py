@@ -111,6 +111,7 @@ def test_four_rounds_cut_after_the_flop_play_as_they_do_whole(store):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_the_whole_of_holdem_is_planned_and_refused(cli):
     plan = json.loads(cli("plan", "limit-holdem-full", "--json")[1])
     counts = [
